@@ -1,0 +1,68 @@
+project('glbake', 'c',
+  version: '0.1.0',
+  license: 'MIT',
+  meson_version: '>= 0.61',
+  default_options: ['c_std=c11', 'buildtype=release', 'warning_level=2'],
+)
+
+cc = meson.get_compiler('c')
+
+# Only the headers of the GL libraries are needed: the libraries are loaded at run time.
+osmesa = dependency('osmesa', required: get_option('osmesa'))
+isal = dependency('libisal', required: get_option('isal'))
+dependencies = [
+  dependency('egl').partial_dependency(compile_args: true),
+  dependency('glesv2').partial_dependency(compile_args: true),
+  osmesa.partial_dependency(compile_args: true),
+  dependency('cglm').partial_dependency(compile_args: true),
+  dependency('libcjson'),
+  dependency('libpng'),
+  dependency('libjpeg'),
+  dependency('libexif'),
+  dependency('libdeflate'),
+  isal,
+  dependency('threads'),
+  cc.find_library('dl', required: false),
+  cc.find_library('m'),
+]
+
+add_project_arguments(
+  '-D_GNU_SOURCE',
+  '-DGLBAKE_VERSION="@0@"'.format(meson.project_version()),
+  '-DHAVE_OSMESA=@0@'.format(osmesa.found().to_int()),
+  '-DHAVE_ISAL=@0@'.format(isal.found().to_int()),
+  # Fused multiply-adds would make geometry and random numbers differ between processors.
+  '-ffp-contract=off',
+  cc.get_supported_arguments('-Wshadow', '-Wmissing-prototypes', '-Wformat=2', '-Wvla'),
+  language: 'c',
+)
+
+# Each folder adds to these lists.
+sources = []
+cli_sources = []
+embedded = []
+unit_tests = []
+subdir('shaders')
+foreach folder : ['base', 'image', 'compare', 'param', 'scene', 'geometry', 'glsl', 'gl',
+                  'material', 'layers', 'job', 'render', 'sheet', 'suite', 'cli']
+  subdir('src' / folder)
+endforeach
+
+sources += custom_target('embedded',
+  input: embedded,
+  output: 'embedded_files.c',
+  command: [find_program('scripts/embed_files.py'), '@OUTPUT@', meson.project_source_root(), '@INPUT@'],
+)
+
+includes = include_directories('src')
+core = declare_dependency(
+  link_with: static_library('core', sources, include_directories: includes, dependencies: dependencies),
+  include_directories: includes,
+  dependencies: dependencies,
+)
+glbake = executable('glbake', cli_sources, dependencies: core, install: true)
+
+cmocka = dependency('cmocka', required: get_option('tests'))
+if cmocka.found()
+  subdir('tests')
+endif

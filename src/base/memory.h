@@ -1,0 +1,18 @@
+// Heap allocation that never returns NULL.
+#pragma once
+
+#include <stddef.h>
+
+#define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
+#define PRINTF_LIKE(text, first) __attribute__((format(printf, text, first)))
+
+// Ends the process. Each program defines it, since only the program may print or pick a status.
+_Noreturn void memory_exhausted(void);
+
+void *memory_zeroed(size_t count, size_t size) __attribute__((returns_nonnull));
+
+// As realloc: new bytes are not zeroed.
+void *memory_resize(void *memory, size_t size) __attribute__((returns_nonnull));
+
+// Passes on the result of a library call whose only failure is running out of memory.
+void *memory_require(void *allocated) __attribute__((returns_nonnull));

@@ -1,0 +1,35 @@
+#include "base/path.h"
+
+#include <string.h>
+#include <strings.h>
+
+const char *path_join(Arena *arena, const char *folder, const char *path) {
+    if (path[0] == '/' || !folder[0])
+        return arena_string(arena, path);
+    bool has_slash = folder[strlen(folder) - 1] == '/';
+    return arena_format(arena, "%s%s%s", folder, has_slash ? "" : "/", path);
+}
+
+const char *path_folder(Arena *arena, const char *path) {
+    size_t length = (size_t)(path_name(path) - path);
+    return arena_copy(arena, path, length > 1 ? length - 1 : length);
+}
+
+const char *path_name(const char *path) {
+    const char *slash = strrchr(path, '/');
+    return slash ? slash + 1 : path;
+}
+
+const char *path_extension(const char *path) {
+    const char *name = path_name(path);
+    const char *dot = strrchr(name, '.');
+    return dot && dot != name ? dot : name + strlen(name);
+}
+
+bool path_has_extension(const char *path, const char *extension) {
+    return strcasecmp(path_extension(path), extension) == 0;
+}
+
+const char *path_without_extension(Arena *arena, const char *path) {
+    return arena_copy(arena, path, (size_t)(path_extension(path) - path));
+}

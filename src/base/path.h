@@ -1,0 +1,23 @@
+// Taking file names apart and putting them together. Nothing here touches the disk.
+#pragma once
+
+#include "base/arena.h"
+
+#include <stdbool.h>
+
+// `path` as seen from `folder`. An absolute path, or the folder "", leaves it as it is.
+const char *path_join(Arena *arena, const char *folder, const char *path);
+
+// The part before the last slash; "" if there is none.
+const char *path_folder(Arena *arena, const char *path);
+
+// The part after the last slash.
+const char *path_name(const char *path);
+
+// The name's last dot and what follows it; "" if there is none.
+const char *path_extension(const char *path);
+
+// `extension` starts with its dot, and letter case does not matter.
+bool path_has_extension(const char *path, const char *extension);
+
+const char *path_without_extension(Arena *arena, const char *path);

@@ -1,0 +1,119 @@
+#include "base/queue.h"
+
+#include "base/memory.h"
+
+#include <pthread.h>
+#include <sched.h>
+#include <stdbool.h>
+#include <stdlib.h>
+
+typedef struct Task {
+    struct Task *next;
+    void *item;
+    size_t bytes;
+    bool processed;
+} Task;
+
+struct Queue {
+    QueueSettings settings;
+    pthread_mutex_t lock;
+    pthread_cond_t has_work, has_room;
+    Task *oldest, *unclaimed, *newest;
+    size_t bytes;
+    bool committing, closing;
+    int thread_count;
+    pthread_t threads[];
+};
+
+// Called with the lock held. Whoever is committing also takes the tasks that finish meanwhile.
+static void commit_ready_tasks(Queue *queue) {
+    if (queue->committing)
+        return;
+    queue->committing = true;
+    while (queue->oldest && queue->oldest->processed) {
+        Task *task = queue->oldest;
+        pthread_mutex_unlock(&queue->lock);
+        queue->settings.commit(queue->settings.context, task->item);
+        pthread_mutex_lock(&queue->lock);
+        queue->oldest = task->next;
+        queue->bytes -= task->bytes;
+        free(task);
+        pthread_cond_signal(&queue->has_room);
+    }
+    queue->committing = false;
+}
+
+static void *work(void *argument) {
+    Queue *queue = argument;
+    pthread_mutex_lock(&queue->lock);
+    while (queue->unclaimed || !queue->closing) {
+        Task *task = queue->unclaimed;
+        if (!task) {
+            pthread_cond_wait(&queue->has_work, &queue->lock);
+            continue;
+        }
+        queue->unclaimed = task->next;
+        pthread_mutex_unlock(&queue->lock);
+        queue->settings.process(queue->settings.context, task->item);
+        pthread_mutex_lock(&queue->lock);
+        task->processed = true;
+        commit_ready_tasks(queue);
+    }
+    pthread_mutex_unlock(&queue->lock);
+    return NULL;
+}
+
+Queue *queue_create(const QueueSettings *settings) {
+    Queue *queue = memory_zeroed(1, sizeof *queue + (size_t)settings->threads * sizeof(pthread_t));
+    queue->settings = *settings;
+    pthread_mutex_init(&queue->lock, NULL);
+    pthread_cond_init(&queue->has_work, NULL);
+    pthread_cond_init(&queue->has_room, NULL);
+    while (queue->thread_count < settings->threads &&
+           pthread_create(&queue->threads[queue->thread_count], NULL, work, queue) == 0)
+        queue->thread_count++;
+    return queue;
+}
+
+void queue_push(Queue *queue, void *item, size_t bytes) {
+    if (!queue->thread_count) {
+        queue->settings.process(queue->settings.context, item);
+        queue->settings.commit(queue->settings.context, item);
+        return;
+    }
+    Task *task = memory_zeroed(1, sizeof *task);
+    *task = (Task){.item = item, .bytes = bytes};
+    pthread_mutex_lock(&queue->lock);
+    while (queue->oldest && queue->bytes + bytes > queue->settings.byte_limit)
+        pthread_cond_wait(&queue->has_room, &queue->lock);
+    if (queue->oldest)
+        queue->newest->next = task;
+    else
+        queue->oldest = task;
+    queue->newest = task;
+    if (!queue->unclaimed)
+        queue->unclaimed = task;
+    queue->bytes += bytes;
+    pthread_cond_signal(&queue->has_work);
+    pthread_mutex_unlock(&queue->lock);
+}
+
+void queue_destroy(Queue *queue) {
+    if (!queue)
+        return;
+    pthread_mutex_lock(&queue->lock);
+    queue->closing = true;
+    pthread_cond_broadcast(&queue->has_work);
+    pthread_mutex_unlock(&queue->lock);
+    for (int i = 0; i < queue->thread_count; i++)
+        pthread_join(queue->threads[i], NULL);
+    pthread_cond_destroy(&queue->has_room);
+    pthread_cond_destroy(&queue->has_work);
+    pthread_mutex_destroy(&queue->lock);
+    free(queue);
+}
+
+int processor_count(void) {
+    cpu_set_t allowed;
+    return sched_getaffinity(0, sizeof allowed, &allowed) == 0 ? CPU_COUNT(&allowed) : 1;
+}

@@ -1,0 +1,73 @@
+#include "base/text.h"
+
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+char *text_reserve(Text *text, size_t extra) {
+    size_t needed = text->length + extra + 1;
+    if (needed > text->capacity) {
+        text->capacity = needed > text->capacity * 2 ? needed : text->capacity * 2;
+        text->data = memory_resize(text->data, text->capacity);
+    }
+    return text->data + text->length;
+}
+
+void text_append(Text *text, const void *bytes, size_t length) {
+    char *end = text_reserve(text, length);
+    if (length)
+        memcpy(end, bytes, length);
+    end[length] = '\0';
+    text->length += length;
+}
+
+void text_add(Text *text, const char *string) {
+    text_append(text, string, strlen(string));
+}
+
+void text_format(Text *text, const char *format, ...) {
+    Arena scratch = {0};
+    va_list arguments;
+    va_start(arguments, format);
+    text_add(text, arena_vformat(&scratch, format, arguments));
+    va_end(arguments);
+    arena_finish(&scratch);
+}
+
+char *text_move(Text *text, Arena *arena) {
+    text_append(text, "", 0);
+    char *contents = arena_adopt(arena, text->data);
+    *text = (Text){0};
+    return contents;
+}
+
+void text_finish(Text *text) {
+    free(text->data);
+    *text = (Text){0};
+}
+
+bool string_equals(const char *a, const char *b) {
+    return a && b && strcmp(a, b) == 0;
+}
+
+bool string_starts_with(const char *string, const char *prefix) {
+    return strncmp(string, prefix, strlen(prefix)) == 0;
+}
+
+bool string_is_digits(const char *string) {
+    return *string && !string[strspn(string, "0123456789")];
+}
+
+bool string_to_number(const char *string, double *number) {
+    // strtod alone would also take hexadecimal, "inf" and "nan".
+    if (string[strspn(string, "0123456789+-.eE")])
+        return false;
+    char *end = NULL;
+    *number = strtod(string, &end);
+    return end != string && !*end && isfinite(*number);
+}
+
+const char *plural(size_t count) {
+    return count == 1 ? "" : "s";
+}

@@ -1,0 +1,33 @@
+// A growing run of text or bytes, and small questions about strings.
+#pragma once
+
+#include "base/arena.h"
+
+#include <stdbool.h>
+#include <stddef.h>
+
+// A zeroed Text is empty. Once anything is appended, `data` ends in a NUL.
+typedef struct Text {
+    char *data;
+    size_t length, capacity;
+} Text;
+
+// Makes room for `extra` more bytes and gives their address, without changing the length.
+char *text_reserve(Text *text, size_t extra);
+void text_append(Text *text, const void *bytes, size_t length);
+void text_add(Text *text, const char *string);
+void text_format(Text *text, const char *format, ...) PRINTF_LIKE(2, 3);
+
+// Hands the contents to the arena and leaves the Text empty.
+char *text_move(Text *text, Arena *arena);
+void text_finish(Text *text);
+
+bool string_equals(const char *a, const char *b);
+bool string_starts_with(const char *string, const char *prefix);
+bool string_is_digits(const char *string);
+
+// A whole string as a finite decimal number.
+bool string_to_number(const char *string, double *number);
+
+// "" for one, else "s".
+const char *plural(size_t count);

@@ -1,0 +1,92 @@
+#include "cli/common_options.h"
+
+#include "cli/watchdog.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+static const char *parse_set(Arena *arena, const char *text, void *out) {
+    size_t length = strcspn(text, "=");
+    if (!length || !text[length])
+        return "PATH=VALUE";
+    const char *path = arena_copy(arena, text, length);
+    *LIST_PUSH(arena, (Overrides *)out) =
+        (Override){path, text + length + 1, arena_format(arena, "--set %s", path)};
+    return NULL;
+}
+
+static bool split_numbers(Arena *arena, const char *text, const char *separators,
+                          double numbers[2]) {
+    size_t length = strcspn(text, separators);
+    return text[length] && string_to_number(arena_copy(arena, text, length), &numbers[0]) &&
+           string_to_number(text + length + 1, &numbers[1]);
+}
+
+static const char *size_to_json(Arena *arena, const char *text) {
+    double sides[2];
+    return split_numbers(arena, text, "xX", sides)
+               ? arena_format(arena, "[%.17g, %.17g]", sides[0], sides[1])
+               : NULL;
+}
+
+static const char *time_to_json(Arena *arena, const char *text) {
+    return strchr(text, ',') && *text != '[' ? arena_format(arena, "[%s]", text) : text;
+}
+
+#define SHORT_FORM(key, argument_name, description)                                                \
+    OPTION(key, JobOptions, overrides, OVERRIDE, argument_name, description), .job_key = (key)
+
+const Option job_options[] = {
+    {OPTION("set", JobOptions, overrides, CUSTOM, "PATH=VALUE",
+            "override a value, as in layers.0.count=500"),
+     .parse = parse_set},
+    {SHORT_FORM("size", "WxH", "the canvas, in pixels"), .to_json = size_to_json},
+    {SHORT_FORM("time", "T[,T...]", "a still at T seconds, or a list of times"),
+     .to_json = time_to_json},
+    {SHORT_FORM("frames", "N", "a sequence of N frames")},
+    {SHORT_FORM("duration", "S", "a sequence S seconds long")},
+    {SHORT_FORM("start", "T", "the time of its first frame")},
+    {SHORT_FORM("fps", "F", "frames a second")},
+    {SHORT_FORM("seed", "N", "what all randomness follows from")},
+    {OPTION("scale", JobOptions, scale, NUMBER, "F", "the same picture at F times the resolution"),
+     .min = 0.0001, .max = 16384},
+    {OPTION("case", JobOptions, case_glob, TEXT, "GLOB", "only these cases of the job")},
+    {OPTION(NULL, JobOptions, include_dirs, LIST, "DIR", "look here for #include files"),
+     .letter = 'I'},
+    {OPTION(NULL, JobOptions, defines, LIST, "NAME[=VALUE]", "define a macro in your shaders"),
+     .letter = 'D'},
+    {0},
+};
+
+const Option driver_options[] = {
+    {OPTION("backend", DriverOptions, context.backend, CHOICE, "NAME", "auto, egl or osmesa"),
+     .choices = backend_names, .variable = "GLBAKE_BACKEND"},
+    {OPTION("device", DriverOptions, context.device, INT, "N", "an EGL device, from `glbake info`"),
+     .min = 0, .max = 63, .variable = "GLBAKE_DEVICE"},
+    {OPTION("timeout", DriverOptions, timeout, NUMBER, "SECONDS", "for one frame (default 120)"),
+     .min = 0.001, .max = 1e7},
+    {0},
+};
+
+Studio studio_from_options(const DriverOptions *options) {
+    return (Studio){.contexts.settings = options->context,
+                    .watch = watchdog_install(options->timeout)};
+}
+
+const char *shard_parse(Arena *arena, const char *text, void *out) {
+    enum { MOST_SHARDS = 1000000 };
+    double parts[2];
+    if (!split_numbers(arena, text, "/", parts) || parts[0] < 1 || parts[0] > parts[1] ||
+        parts[1] > MOST_SHARDS || parts[0] != floor(parts[0]) || parts[1] != floor(parts[1]))
+        return "I/N, where I runs from 1 to N";
+    *(Shard *)out = (Shard){(size_t)parts[0], (size_t)parts[1]};
+    return NULL;
+}
+
+FrameRange shard_range(Shard shard, size_t total) {
+    if (!shard.count)
+        return (FrameRange){0, total};
+    size_t first = ((shard.index - 1) * total + shard.count - 1) / shard.count;
+    size_t end = (shard.index * total + shard.count - 1) / shard.count;
+    return (FrameRange){first, end - first};
+}

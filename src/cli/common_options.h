@@ -1,0 +1,31 @@
+// The options of every command that renders.
+#pragma once
+
+#include "cli/command.h"
+#include "render/frames.h"
+
+typedef struct DriverOptions {
+    ContextSettings context;
+    double timeout;
+} DriverOptions;
+
+#define DRIVER_DEFAULTS                                                                            \
+    { .context = {.backend = BACKEND_AUTO, .device = DEVICE_ANY}, .timeout = 120 }
+
+// Their rows describe a JobOptions and a DriverOptions.
+extern const Option job_options[];
+extern const Option driver_options[];
+
+// Installs the watchdog. No context is made until one is needed; end with contexts_finish.
+Studio studio_from_options(const DriverOptions *options);
+
+// Zeroed, it is the whole.
+typedef struct Shard {
+    size_t index, count; // the index runs from 1
+} Shard;
+
+// The `parse` of an OPTION_CUSTOM row.
+const char *shard_parse(Arena *arena, const char *text, void *out);
+
+// The shard's unbroken share of `total` things. The first shards get any that are left over.
+FrameRange shard_range(Shard shard, size_t total);

@@ -1,0 +1,33 @@
+// Where `render` puts a job's frames: what -o means.
+#pragma once
+
+#include "job/job.h"
+
+typedef enum DestinationKind {
+    TO_STANDARD_OUTPUT,
+    TO_FILE,
+    TO_ANIMATION,
+    TO_NUMBERED_FILES,
+} DestinationKind;
+
+typedef struct Destination {
+    DestinationKind kind;
+    const char *path; // of the one file; for numbered files, of their folder
+    const char *prefix, *suffix;
+    int digits;
+} Destination;
+
+typedef struct DestinationRequest {
+    const char *output; // NULL for the default
+    bool is_still;      // one picture is wanted, whatever the job
+    bool has_siblings;  // other cases go to the same output
+} DestinationRequest;
+
+bool destination_choose(Destination *destination, const Job *job, DestinationRequest request,
+                        Arena *arena, Diag *diag);
+
+const char *destination_frame_path(const Destination *destination, size_t number, Arena *arena);
+
+// The numbered files from `first_number` on that are there now, less the job's own inputs.
+StringList destination_find_frames(const Destination *destination, const Job *job,
+                                   size_t first_number, Arena *arena);

@@ -1,0 +1,82 @@
+#include "cli/common_options.h"
+#include "cli/print.h"
+#include "image/deflate.h"
+
+typedef struct InfoOptions {
+    DriverOptions driver;
+    bool json;
+} InfoOptions;
+
+static const Option info_options[] = {
+    {OPTION("json", InfoOptions, json, FLAG, NULL, "print one JSON document")},
+    {0},
+};
+
+static void add_strings(cJSON *document, const char *key, StringList strings) {
+    cJSON *list = cJSON_AddArrayToObject(document, key);
+    for (size_t i = 0; i < strings.count; i++)
+        cJSON_AddItemToArray(list, cJSON_CreateString(strings.items[i]));
+}
+
+static void add_driver(cJSON *document, const DriverInfo *driver) {
+    cJSON_AddStringToObject(document, "backend", backend_names[driver->backend]);
+    cJSON_AddStringToObject(document, "platform", driver->platform);
+    cJSON_AddStringToObject(document, "surface", driver->uses_pbuffer ? "pbuffer" : "none");
+    cJSON_AddStringToObject(document, "api", driver->is_es ? "gles" : "gl");
+    cJSON_AddStringToObject(document, "vendor", driver->vendor);
+    cJSON_AddStringToObject(document, "renderer", driver->renderer);
+    cJSON_AddStringToObject(document, "version", driver->version);
+    cJSON_AddStringToObject(document, "glsl_version", driver->glsl_version);
+    cJSON_AddNumberToObject(document, "max_texture_size", driver->max_texture_size);
+    cJSON_AddNumberToObject(document, "max_target_size", driver->max_target_size);
+    cJSON_AddNumberToObject(document, "max_texture_units", driver->max_texture_units);
+    cJSON_AddNumberToObject(document, "max_attributes", driver->max_attributes);
+}
+
+static void print_text(const cJSON *document) {
+    for (const cJSON *item = document->child; item; item = item->next) {
+        if (cJSON_IsString(item))
+            printf("%-18s %s\n", item->string, item->valuestring);
+        else if (cJSON_IsNumber(item))
+            printf("%-18s %d\n", item->string, item->valueint);
+        int index = 0;
+        for (const cJSON *entry = item->child; entry; entry = entry->next, index++)
+            printf("%-18s %d: %s\n", index ? "" : item->string, index, entry->valuestring);
+    }
+}
+
+static ExitStatus run_info(void *parsed, StringList operands, Diag *diag) {
+    (void)operands;
+    const InfoOptions *options = parsed;
+    Studio studio = studio_from_options(&options->driver);
+    const DriverInfo *driver = studio_open(&studio, false, diag);
+    cJSON *document = cJSON_CreateObject();
+    cJSON_AddBoolToObject(document, "ok", driver != NULL);
+    cJSON_AddStringToObject(document, "glbake", GLBAKE_VERSION);
+    cJSON_AddStringToObject(document, "deflate", deflate_fast_library());
+    if (driver)
+        add_driver(document, driver);
+    add_strings(document, "devices", contexts_list_devices(&studio.contexts));
+    // With no context, the error already lists them.
+    if (driver || options->json)
+        add_strings(document, "tried", studio.contexts.failures);
+    if (!options->json)
+        print_text(document);
+    (options->json ? print_json : cJSON_Delete)(document);
+    contexts_finish(&studio.contexts);
+    return exit_status_of(diag);
+}
+
+const Command info_command = {
+    .name = "info",
+    .operands = "",
+    .summary = "Show the back end, the driver and its limits",
+    .description = "Show the back end, the driver and its limits. With no context, say what was\n"
+                   "tried, why each failed and what to install.",
+    .groups = (const OptionGroup[]){{"Options", info_options, 0},
+                                    {"Driver", driver_options, offsetof(InfoOptions, driver)},
+                                    {0}},
+    .defaults = &(const InfoOptions){.driver = DRIVER_DEFAULTS},
+    .size = sizeof(InfoOptions),
+    .run = run_info,
+};

@@ -1,0 +1,88 @@
+#include "base/suggest.h"
+#include "cli/command.h"
+#include "cli/print.h"
+
+#include <errno.h>
+#include <signal.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+extern const Command render_command;
+extern const Command test_command;
+extern const Command diff_command;
+extern const Command sheet_command;
+extern const Command check_command;
+extern const Command info_command;
+extern const Command schema_command;
+
+static const Command *const commands[] = {
+    &render_command, &test_command, &diff_command,   &sheet_command,
+    &check_command,  &info_command, &schema_command,
+};
+
+void memory_exhausted(void) {
+    fputs("glbake: error: out of memory\n", stderr);
+    _exit(EXIT_MACHINE);
+}
+
+// Without this, cJSON would report running out of memory as a syntax error.
+static void *allocate_for_json(size_t size) {
+    return memory_resize(NULL, size);
+}
+
+static void print_usage(FILE *stream) {
+    fputs("Usage: glbake COMMAND [OPTION]...\n"
+          "Render shaders, particles, meshes and sprites to PNG with no display and no GPU.\n\n",
+          stream);
+    for (size_t i = 0; i < COUNT_OF(commands); i++)
+        fprintf(stream, "  %-8s %s\n", commands[i]->name, commands[i]->summary);
+    fputs(
+        "\n`glbake COMMAND --help` shows a command's options; `glbake --version` the version.\n"
+        "Exit status: 0 done, 1 pictures differ, 2 bad usage or input, 3 a fault of the machine.\n",
+        stream);
+}
+
+static ExitStatus dispatch(int count, char **arguments) {
+    const char *name = arguments[0];
+    if (string_equals(name, "help") && count > 1)
+        return dispatch(2, (char *[]){arguments[1], (char[]){"--help"}, NULL});
+    if (string_equals(name, "--help") || string_equals(name, "-h") || string_equals(name, "help")) {
+        print_usage(stdout);
+        return EXIT_DONE;
+    }
+    if (string_equals(name, "--version")) {
+        puts("glbake " GLBAKE_VERSION);
+        return EXIT_DONE;
+    }
+    Suggestion suggestion = {.typed = name};
+    for (size_t i = 0; i < COUNT_OF(commands); i++) {
+        if (string_equals(name, commands[i]->name))
+            return command_run(commands[i], count, arguments);
+        suggestion_offer(&suggestion, commands[i]->name);
+    }
+    Diag diag = {0};
+    diag_error(&diag, NOWHERE, "unknown command \"%s\"%s", name,
+               suggestion.nearest ? suggestion_phrase(&suggestion, &diag.arena)
+                                  : "; see `glbake --help`");
+    print_diag(&diag);
+    diag_finish(&diag);
+    return EXIT_BAD_INPUT;
+}
+
+int main(int count, char **arguments) {
+    // A closed pipe, or a file past `ulimit -f`, is then a failed write like any other.
+    signal(SIGPIPE, SIG_IGN);
+    signal(SIGXFSZ, SIG_IGN);
+    cJSON_InitHooks(&(cJSON_Hooks){allocate_for_json, free});
+    if (count < 2) {
+        print_usage(stderr);
+        return EXIT_BAD_INPUT;
+    }
+    ExitStatus status = dispatch(count - 1, arguments + 1);
+    if (fflush(stdout) != 0 || ferror(stdout)) {
+        fprintf(stderr, "glbake: error: cannot write to standard output: %s\n", strerror(errno));
+        return EXIT_MACHINE;
+    }
+    return (int)status;
+}

@@ -1,0 +1,15 @@
+cli_sources += files(
+  'check.c',
+  'command.c',
+  'common_options.c',
+  'destination.c',
+  'info.c',
+  'main.c',
+  'print.c',
+  'render.c',
+  'schema.c',
+  'diff.c',
+  'sheet.c',
+  'test.c',
+  'watchdog.c',
+)

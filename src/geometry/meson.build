@@ -1,0 +1,5 @@
+sources += files(
+  'burst.c',
+  'icosphere.c',
+  'layout.c',
+)

@@ -1,0 +1,12 @@
+sources += files(
+  'api.c',
+  'context.c',
+  'egl.c',
+  'glsl_type.c',
+  'gpu.c',
+  'osmesa.c',
+  'program.c',
+  'target.c',
+  'texture.c',
+  'vertex_array.c',
+)

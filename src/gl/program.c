@@ -1,0 +1,202 @@
+#include "gl/program.h"
+
+#include "glsl/compiler_log.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+// GLSL ES allows names of 1,024 characters; a member's path holds several.
+enum { LONGEST_NAME = 4096 };
+
+static const char *read_log(Arena *arena, GLuint object, bool is_program) {
+    GLint length = 0;
+    (is_program ? gl.GetProgramiv : gl.GetShaderiv)(object, GL_INFO_LOG_LENGTH, &length);
+    char *log = ARENA_NEW(arena, char, (size_t)length + 1);
+    (is_program ? gl.GetProgramInfoLog : gl.GetShaderInfoLog)(object, length, NULL, log);
+    return log;
+}
+
+static bool attach_stage(GLuint program, Gpu *gpu, const ProgramSource *source, ShaderStage stage,
+                         Diag *diag) {
+    GLuint shader = gl.CreateShader(stage == STAGE_VERTEX ? GL_VERTEX_SHADER : GL_FRAGMENT_SHADER);
+    gl.ShaderSource(shader, 1, &source->stages[stage].text.text, NULL);
+    gl.CompileShader(shader);
+    GLint compiled = GL_FALSE;
+    gl.GetShaderiv(shader, GL_COMPILE_STATUS, &compiled);
+    if (compiled)
+        gl.AttachShader(program, shader);
+    else
+        compiler_log_report(source, stage, read_log(&gpu->arena, shader, false), diag);
+    gl.DeleteShader(shader);
+    return compiled;
+}
+
+static GLint program_integer(GLuint program, GLenum name) {
+    GLint value = 0;
+    gl.GetProgramiv(program, name, &value);
+    return value;
+}
+
+static bool compile_and_link(GLuint program, Gpu *gpu, const ProgramSource *source, Diag *diag) {
+    // The user's stage goes first: a built-in one fails too if the driver lacks the user's version.
+    ShaderStage first = source->request.user[STAGE_VERTEX] ? STAGE_VERTEX : STAGE_FRAGMENT;
+    ShaderStage second = first == STAGE_VERTEX ? STAGE_FRAGMENT : STAGE_VERTEX;
+    bool ok = attach_stage(program, gpu, source, first, diag);
+    if (ok || source->request.user[second])
+        ok &= attach_stage(program, gpu, source, second, diag);
+    if (!ok)
+        return false;
+    if (!source->writes_color)
+        return diag_error(
+            diag, program_source_place(source, "main"),
+            "the fragment shader writes no colour: it needs gl_FragColor or an `out`");
+    gl.LinkProgram(program);
+    if (program_integer(program, GL_LINK_STATUS))
+        return true;
+    linker_log_report(source, read_log(&gpu->arena, program, true), diag);
+    return false;
+}
+
+static void read_block_layout(GLuint program, GLuint index, Uniform *uniform) {
+    gl.GetActiveUniformsiv(program, 1, &index, GL_UNIFORM_BLOCK_INDEX, &uniform->block);
+    gl.GetActiveUniformsiv(program, 1, &index, GL_UNIFORM_OFFSET, &uniform->offset);
+    gl.GetActiveUniformsiv(program, 1, &index, GL_UNIFORM_ARRAY_STRIDE, &uniform->array_stride);
+    gl.GetActiveUniformsiv(program, 1, &index, GL_UNIFORM_MATRIX_STRIDE, &uniform->matrix_stride);
+    gl.GetActiveUniformsiv(program, 1, &index, GL_UNIFORM_IS_ROW_MAJOR, &uniform->is_row_major);
+}
+
+static bool reflect_one(Program *program, Gpu *gpu, bool is_uniform, GLuint index,
+                        const ProgramSource *source, Diag *diag) {
+    char name[LONGEST_NAME] = "";
+    GLsizei length = 0;
+    GLint size = 0;
+    GLenum type_id = 0;
+    (is_uniform ? gl.GetActiveUniform : gl.GetActiveAttrib)(program->id, index, sizeof name,
+                                                            &length, &size, &type_id, name);
+    if (string_starts_with(name, "gl_"))
+        return true;
+    const GlslType *type = glsl_type_find(type_id);
+    if (!type)
+        return diag_error(diag, program_source_place(source, name),
+                          "\"%s\" has a type that GLSL ES 3.00 lacks, which a job cannot feed",
+                          name);
+    if (!is_uniform) {
+        *LIST_PUSH(&gpu->arena, &program->inputs) = (ProgramInput){
+            arena_string(&gpu->arena, name), type, gl.GetAttribLocation(program->id, name)};
+        return true;
+    }
+    Uniform *uniform = LIST_PUSH(&gpu->arena, &program->uniforms);
+    *uniform = (Uniform){.type = type,
+                         .is_array = length > 3 && string_equals(name + length - 3, "[0]"),
+                         .length = (size_t)size,
+                         .location = gl.GetUniformLocation(program->id, name)};
+    uniform->name = arena_copy(&gpu->arena, name, (size_t)length - (uniform->is_array ? 3 : 0));
+    read_block_layout(program->id, index, uniform);
+    return true;
+}
+
+static void back_blocks(Program *program, Gpu *gpu) {
+    GLuint count = (GLuint)program_integer(program->id, GL_ACTIVE_UNIFORM_BLOCKS);
+    for (GLuint block = 0; block < count; block++) {
+        GLint size = 0;
+        gl.GetActiveUniformBlockiv(program->id, block, GL_UNIFORM_BLOCK_DATA_SIZE, &size);
+        GLuint buffer = gpu_make(gpu, GPU_BUFFER);
+        gl.BindBuffer(GL_UNIFORM_BUFFER, buffer);
+        gl.BufferData(GL_UNIFORM_BUFFER, size, arena_alloc(&gpu->arena, (size_t)size, 1),
+                      GL_DYNAMIC_DRAW);
+        gl.UniformBlockBinding(program->id, block, block);
+        *LIST_PUSH(&gpu->arena, &program->block_buffers) = buffer;
+    }
+}
+
+bool program_init(Program *program, Gpu *gpu, const ProgramSource *source, Diag *diag) {
+    *program = (Program){.id = gpu_make(gpu, GPU_PROGRAM)};
+    if (!compile_and_link(program->id, gpu, source, diag))
+        return false;
+    bool ok = true;
+    for (int is_uniform = 0; is_uniform <= 1; is_uniform++) {
+        GLint count =
+            program_integer(program->id, is_uniform ? GL_ACTIVE_UNIFORMS : GL_ACTIVE_ATTRIBUTES);
+        for (GLuint i = 0; i < (GLuint)count; i++)
+            ok &= reflect_one(program, gpu, is_uniform, i, source, diag);
+    }
+    back_blocks(program, gpu);
+    return gl_check(diag, "building a program") && ok;
+}
+
+void program_use(const Program *program) {
+    gl.UseProgram(program->id);
+    for (size_t i = 0; i < program->block_buffers.count; i++)
+        gl.BindBufferBase(GL_UNIFORM_BUFFER, (GLuint)i, program->block_buffers.items[i]);
+}
+
+typedef union Word {
+    GLfloat real;
+    GLint integer;
+    GLuint natural;
+} Word;
+
+static Word to_word(Scalar scalar, double value) {
+    switch (scalar) {
+    case SCALAR_FLOAT:
+        return (Word){.real = (GLfloat)value};
+    case SCALAR_INT:
+        return (Word){.integer = (GLint)fmin(fmax(round(value), INT32_MIN), INT32_MAX)};
+    case SCALAR_UINT:
+        return (Word){.natural = (GLuint)fmin(fmax(round(value), 0), UINT32_MAX)};
+    default:
+        return (Word){.integer = value != 0};
+    }
+}
+
+static void send_plain(const Uniform *uniform, Scalar scalar, const Word *words) {
+    __typeof__(gl.Uniform1fv) reals[] = {gl.Uniform1fv, gl.Uniform2fv, gl.Uniform3fv,
+                                         gl.Uniform4fv};
+    __typeof__(gl.Uniform1iv) integers[] = {gl.Uniform1iv, gl.Uniform2iv, gl.Uniform3iv,
+                                            gl.Uniform4iv};
+    __typeof__(gl.Uniform1uiv) naturals[] = {gl.Uniform1uiv, gl.Uniform2uiv, gl.Uniform3uiv,
+                                             gl.Uniform4uiv};
+    __typeof__(gl.UniformMatrix2fv) matrices[3][3] = {
+        {gl.UniformMatrix2fv, gl.UniformMatrix2x3fv, gl.UniformMatrix2x4fv},
+        {gl.UniformMatrix3x2fv, gl.UniformMatrix3fv, gl.UniformMatrix3x4fv},
+        {gl.UniformMatrix4x2fv, gl.UniformMatrix4x3fv, gl.UniformMatrix4fv}};
+    const GlslType *type = uniform->type;
+    GLsizei length = (GLsizei)uniform->length;
+    if (type->columns > 1)
+        matrices[type->columns - 2][type->rows - 2](uniform->location, length, GL_FALSE,
+                                                    &words->real);
+    else if (scalar == SCALAR_FLOAT)
+        reals[type->rows - 1](uniform->location, length, &words->real);
+    else if (scalar == SCALAR_UINT)
+        naturals[type->rows - 1](uniform->location, length, &words->natural);
+    else
+        integers[type->rows - 1](uniform->location, length, &words->integer);
+}
+
+static void send_to_block(const Program *program, const Uniform *uniform, const Word *words) {
+    GLintptr column_step = uniform->is_row_major ? (GLintptr)sizeof(Word) : uniform->matrix_stride;
+    GLintptr row_step = uniform->is_row_major ? uniform->matrix_stride : (GLintptr)sizeof(Word);
+    gl.BindBuffer(GL_UNIFORM_BUFFER, program->block_buffers.items[uniform->block]);
+    for (GLintptr element = 0; element < (GLintptr)uniform->length; element++) {
+        GLintptr start = uniform->offset + element * uniform->array_stride;
+        for (int column = 0; column < uniform->type->columns; column++) {
+            for (int row = 0; row < uniform->type->rows; row++)
+                gl.BufferSubData(GL_UNIFORM_BUFFER, start + column * column_step + row * row_step,
+                                 sizeof(Word), words++);
+        }
+    }
+}
+
+void program_set_uniform(const Program *program, const Uniform *uniform, const double *values) {
+    Scalar scalar = uniform->type->texture_target ? SCALAR_INT : uniform->type->scalar;
+    size_t count = uniform->length * glsl_type_width(uniform->type);
+    Word *words = memory_zeroed(count, sizeof *words);
+    for (size_t i = 0; i < count; i++)
+        words[i] = to_word(scalar, values[i]);
+    if (uniform->block < 0)
+        send_plain(uniform, scalar, words);
+    else
+        send_to_block(program, uniform, words);
+    free(words);
+}

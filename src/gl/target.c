@@ -1,0 +1,76 @@
+#include "gl/target.h"
+
+#include <stdlib.h>
+#include <sys/param.h>
+
+// Floats are read in bands that stay in the processor's cache until they are resolved.
+enum { BAND_BYTES = 512 << 10 };
+
+bool target_init(Target *target, Gpu *gpu, TargetSettings settings, Diag *diag) {
+    int largest = gpu->driver->max_target_size;
+    if (settings.width > largest || settings.height > largest)
+        return diag_machine_error(diag, NOWHERE,
+                                  "this driver draws at most %d pixels a side, not %d x %d",
+                                  largest, settings.width, settings.height);
+    target->color = (Texture){.target = GL_TEXTURE_2D,
+                              .format = settings.format,
+                              .width = settings.width,
+                              .height = settings.height,
+                              .slices = 1,
+                              .has_mipmaps = settings.has_mipmaps};
+    texture_allocate(&target->color, gpu);
+    target->framebuffer = gpu_make(gpu, GPU_FRAMEBUFFER);
+    gl.BindFramebuffer(GL_FRAMEBUFFER, target->framebuffer);
+    gl.FramebufferTexture2D(GL_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, GL_TEXTURE_2D, target->color.id,
+                            0);
+    if (settings.has_depth) {
+        GLuint depth = gpu_make(gpu, GPU_RENDERBUFFER);
+        gl.BindRenderbuffer(GL_RENDERBUFFER, depth);
+        gl.RenderbufferStorage(GL_RENDERBUFFER, GL_DEPTH_COMPONENT32F, settings.width,
+                               settings.height);
+        gl.FramebufferRenderbuffer(GL_FRAMEBUFFER, GL_DEPTH_ATTACHMENT, GL_RENDERBUFFER, depth);
+    }
+    if (!gl_check(diag, "making a target"))
+        return false;
+    // Mesa says nothing when a large allocation fails; the target is just incomplete.
+    GLenum status = gl.CheckFramebufferStatus(GL_FRAMEBUFFER);
+    return status == GL_FRAMEBUFFER_COMPLETE ||
+           diag_machine_error(diag, NOWHERE,
+                              "the driver cannot make a %d x %d target (framebuffer status 0x%X); "
+                              "it may be out of memory",
+                              settings.width, settings.height, status);
+}
+
+void target_bind(const Target *target) {
+    gl.BindFramebuffer(GL_FRAMEBUFFER, target->framebuffer);
+    gl.Viewport(0, 0, target->color.width, target->color.height);
+}
+
+void target_clear(const Target *target, const float color[4]) {
+    target_bind(target);
+    gl.DepthMask(GL_TRUE);
+    gl.ClearColor(color[0], color[1], color[2], color[3]);
+    gl.Clear(GL_COLOR_BUFFER_BIT | GL_DEPTH_BUFFER_BIT);
+}
+
+void target_resolve(const Target *target, int factor, AlphaMode alpha, Image *image) {
+    size_t floats_per_row = (size_t)target->color.width * 4 * (size_t)factor;
+    int band = (int)MAX(BAND_BYTES / (floats_per_row * sizeof(float)), 1);
+    float *samples = memory_resize(NULL, floats_per_row * sizeof(float) * (size_t)band);
+    target_bind(target);
+    for (int bottom = 0; bottom < image->height; bottom += band) {
+        int rows = MIN(band, image->height - bottom);
+        gl.ReadPixels(0, bottom * factor, target->color.width, rows * factor, GL_RGBA, GL_FLOAT,
+                      samples);
+        for (int i = 0; i < rows; i++)
+            image_resolve_row(image, image->height - 1 - bottom - i,
+                              samples + floats_per_row * (size_t)i, factor, alpha);
+    }
+    free(samples);
+}
+
+void target_read_bytes(const Target *target, Image *image) {
+    target_bind(target);
+    gl.ReadPixels(0, 0, image->width, image->height, GL_RGBA, GL_UNSIGNED_BYTE, image->pixels);
+    image_flip_rows(image);
+}

@@ -1,0 +1,49 @@
+// Splits GLSL text into lines with no comments, and lines into tokens.
+#pragma once
+
+#include "base/source.h"
+
+#include <stdint.h>
+
+typedef struct Span {
+    const char *text;
+    size_t length;
+} Span;
+
+// For printf's "%.*s".
+#define SPAN_ARGS(span) (int)(span).length, (span).text
+
+Span span_of(const char *string);
+bool span_is(Span span, const char *string);
+bool span_equals(Span a, Span b);
+
+// `words` ends with NULL.
+bool span_is_any(Span span, const char *const *words);
+bool span_is_word(Span span);
+bool span_is_number(Span span);
+
+// Takes the next word, number or operator off the front of `rest`. It is empty at the end.
+Span span_take_token(Span *rest);
+
+// The length of the backslash and line ending at `text`, or 0.
+size_t splice_length(const char *text);
+
+// One line as the preprocessor sees it; a backslash joins several of the file's lines into one.
+typedef struct SourceLine {
+    const Source *source;
+    size_t offset; // of `code` in the source
+    Span code;     // byte for byte the source's text, with spaces in place of comments
+} SourceLine;
+
+typedef LIST(SourceLine) SourceLines;
+
+// Leaves out the lines with no code. From GLSL ES 3.00 on, a backslash also continues a comment.
+bool source_split_lines(Arena *arena, const Source *source, bool comments_continue,
+                        SourceLines *lines, Diag *diag);
+
+// The word after a line's #, with the rest of the line in `rest`. False if there is no #.
+bool line_directive(const SourceLine *line, Span *name, Span *rest);
+
+// Reports a fault at `at`, which points into the line's code, and shows the line.
+bool line_error(Diag *diag, const SourceLine *line, const char *at, const char *format, ...)
+    PRINTF_LIKE(4, 5);

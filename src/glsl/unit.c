@@ -1,0 +1,318 @@
+#include "glsl/unit.h"
+
+#include "base/embedded.h"
+#include "base/file.h"
+#include "base/limits.h"
+#include "base/path.h"
+
+#include <string.h>
+
+#define BUILT_IN_PREFIX "glbake/"
+
+// What an #include line was found to mean. Kept, since a file may be expanded many times.
+typedef struct Include {
+    struct UnitFile *file;
+    const char *failure;
+} Include;
+
+typedef struct UnitFile {
+    const Source *source;
+    SourceLines lines;
+    Include *includes;     // one for each line
+    const char *once_name; // the guard macro that stands for #pragma once
+    int times_open;
+} UnitFile;
+
+typedef struct Branch {
+    const SourceLine *opening;
+    Truth outer, any_taken;
+} Branch;
+
+// One file being expanded. #if and #endif must pair up inside it.
+typedef struct Expansion {
+    Unit *unit;
+    UnitFile *file;
+    const struct Expansion *includer;
+    int depth;
+    Truth is_compiled;
+    LIST(Branch) branches;
+    Diag *diag;
+} Expansion;
+
+bool line_is_built_in(const SourceLine *line) {
+    return line->source->kind == SOURCE_BUILT_IN;
+}
+
+void unit_init(Unit *unit, Arena *arena, IncludeSearch search, GlslVersion version) {
+    *unit = (Unit){.arena = arena, .search = search, .version = version, .macros.arena = arena};
+    macros_define(&unit->macros, span_of(arena_format(arena, "__VERSION__ %d", version.number)),
+                  true);
+    if (version.is_es) {
+        macros_define(&unit->macros, span_of("GL_ES 1"), true);
+        macros_define(&unit->macros, span_of("GL_FRAGMENT_PRECISION_HIGH 1"), true);
+    } else {
+        macros_undefine(&unit->macros, span_of("GL_ES"), true);
+    }
+}
+
+void unit_finish(Unit *unit) {
+    macros_finish(&unit->macros);
+}
+
+static bool is_pragma_once(const SourceLine *line) {
+    Span name;
+    Span rest;
+    return line_directive(line, &name, &rest) && span_is(name, "pragma") &&
+           span_is(span_take_token(&rest), "once");
+}
+
+static UnitFile *open_file(Unit *unit, const Source *source, Diag *diag) {
+    for (size_t i = 0; i < unit->files.count; i++) {
+        if (unit->files.items[i]->source == source)
+            return unit->files.items[i];
+    }
+    UnitFile *file = ARENA_NEW(unit->arena, UnitFile, 1);
+    file->source = source;
+    bool comments_continue = unit->version.number >= (unit->version.is_es ? 300 : 420);
+    if (!source_split_lines(unit->arena, source, comments_continue, &file->lines, diag))
+        return NULL;
+    file->includes = ARENA_NEW(unit->arena, Include, file->lines.count);
+    for (size_t i = 0; i < file->lines.count && !file->once_name; i++) {
+        if (is_pragma_once(&file->lines.items[i]))
+            file->once_name = arena_format(unit->arena, "GLBAKE_ONCE_%zu", unit->files.count);
+    }
+    *LIST_PUSH(unit->arena, &unit->files) = file;
+    return file;
+}
+
+static void emit(Expansion *expansion, const SourceLine *line) {
+    *LIST_PUSH(expansion->unit->arena, &expansion->unit->lines) =
+        (UnitLine){line, expansion->is_compiled};
+}
+
+// Emits `code` as though it stood where `line` does.
+static void emit_instead(Expansion *expansion, const SourceLine *line, const char *code) {
+    SourceLine *copy = ARENA_NEW(expansion->unit->arena, SourceLine, 1);
+    *copy = (SourceLine){line->source, line->offset, span_of(code)};
+    emit(expansion, copy);
+}
+
+static const Source *find_built_in(Arena *arena, const char *name) {
+    return embedded_find(arena_format(arena, "shaders/%s", name));
+}
+
+static const Source *find_include(Unit *unit, const Source *from, const char *name,
+                                  const char **failure) {
+    const Source *built_in = string_starts_with(name, BUILT_IN_PREFIX)
+                                 ? find_built_in(unit->arena, name + strlen(BUILT_IN_PREFIX))
+                                 : NULL;
+    if (built_in)
+        return built_in;
+    const StringList *folders = unit->search.folders;
+    Text searched = {0};
+    for (size_t i = 0; i <= folders->count; i++) {
+        const char *folder = i ? folders->items[i - 1] : from->folder;
+        const char *path = path_join(unit->arena, folder, name);
+        text_format(&searched, "%s%s", i ? ", " : "", *folder ? folder : ".");
+        if (!file_exists(path))
+            continue;
+        text_finish(&searched);
+        const char *why = "";
+        const Source *source = inputs_read(unit->search.inputs, path, LIMIT_SHADER_BYTES, &why);
+        *failure = arena_format(unit->arena, "cannot read the include \"%s\": %s", path, why);
+        return source;
+    }
+    *failure = arena_format(unit->arena,
+                            "cannot find the include \"%s\" in %s; add its folder with -I or "
+                            "\"include_dirs\"",
+                            name, text_move(&searched, unit->arena));
+    return NULL;
+}
+
+static void resolve_include(Expansion *expansion, Span rest, Include *include) {
+    Unit *unit = expansion->unit;
+    Span opener = span_take_token(&rest);
+    char closer = span_is(opener, "<") ? '>' : '"';
+    const char *end = memchr(rest.text, closer, rest.length);
+    if (!end || (!span_is(opener, "<") && !span_is(opener, "\""))) {
+        include->failure = "expected #include \"file\" or #include <file>";
+        return;
+    }
+    char *name = arena_copy(unit->arena, rest.text, (size_t)(end - rest.text));
+    for (char *slash = name; (slash = strchr(slash, '\\'));)
+        *slash = '/';
+    const Source *source = find_include(unit, expansion->file->source, name, &include->failure);
+    if (!source)
+        return;
+    include->file = open_file(unit, source, expansion->diag);
+    include->failure = include->file ? NULL : "the included file is not usable";
+}
+
+static void describe_cycle(const Expansion *expansion, const UnitFile *start, Text *text) {
+    if (expansion->file != start)
+        describe_cycle(expansion->includer, start, text);
+    text_format(text, "%s -> ", expansion->file->source->path);
+}
+
+// A file may be opened again inside itself once, which is how its guard gets to end the cycle.
+static const char *include_failure(const Expansion *expansion, const Include *include) {
+    Arena *arena = expansion->unit->arena;
+    if (include->failure)
+        return include->failure;
+    if (include->file->times_open > 1) {
+        Text cycle = {0};
+        text_add(&cycle, "the includes form a cycle: ");
+        describe_cycle(expansion, include->file, &cycle);
+        text_format(&cycle, "%s; add #pragma once or a guard", include->file->source->path);
+        return text_move(&cycle, arena);
+    }
+    if (expansion->depth >= LIMIT_INCLUDE_DEPTH)
+        return arena_format(arena, "includes are nested past the limit of %d", LIMIT_INCLUDE_DEPTH);
+    return NULL;
+}
+
+static bool expand_file(Expansion *expansion);
+
+static bool expand_guarded(Expansion *outer, const SourceLine *line, UnitFile *file) {
+    Unit *unit = outer->unit;
+    Expansion inner = {unit, file, outer, outer->depth + 1, outer->is_compiled, {0}, outer->diag};
+    if (!file->once_name)
+        return expand_file(&inner);
+    // It may have been included under a condition that only the driver can decide.
+    Truth is_new = truth_not(macros_are_defining(&unit->macros, span_of(file->once_name)));
+    inner.is_compiled = truth_and(outer->is_compiled, is_new);
+    emit_instead(outer, line, arena_format(unit->arena, "#ifndef %s", file->once_name));
+    bool ok = expand_file(&inner);
+    emit_instead(outer, line, "#endif");
+    return ok;
+}
+
+static bool expand_include(Expansion *expansion, const SourceLine *line, Span rest) {
+    Unit *unit = expansion->unit;
+    if (expansion->is_compiled == TRUTH_NO)
+        return true;
+    Include *include = &expansion->file->includes[line - expansion->file->lines.items];
+    if (!include->file && !include->failure)
+        resolve_include(expansion, rest, include);
+    if (include->file && include->file->once_name &&
+        macros_are_defining(&unit->macros, span_of(include->file->once_name)) == TRUTH_YES)
+        return true;
+
+    const char *failure = include_failure(expansion, include);
+    if (!failure)
+        return expand_guarded(expansion, line, include->file);
+    if (expansion->is_compiled == TRUTH_YES)
+        return line_error(expansion->diag, line, span_take_token(&rest).text, "%s", failure);
+    emit_instead(expansion, line, arena_format(unit->arena, "#error %s", failure));
+    return true;
+}
+
+static void take_branch(Expansion *expansion, Truth condition) {
+    Branch *branch = &expansion->branches.items[expansion->branches.count - 1];
+    expansion->is_compiled =
+        truth_and(branch->outer, truth_and(truth_not(branch->any_taken), condition));
+    branch->any_taken = truth_or(branch->any_taken, condition);
+}
+
+static Truth evaluate(const Macros *macros, Span directive, Span rest) {
+    if (span_is(directive, "if") || span_is(directive, "elif"))
+        return macros_evaluate(macros, rest);
+    if (span_is(directive, "else"))
+        return TRUTH_YES;
+    Truth defined = macros_are_defining(macros, span_take_token(&rest));
+    return span_is(directive, "ifdef") ? defined : truth_not(defined);
+}
+
+static bool follow_conditional(Expansion *expansion, const SourceLine *line, Span name, Span rest) {
+    if (name.text[0] == 'i')
+        *LIST_PUSH(expansion->unit->arena, &expansion->branches) =
+            (Branch){line, expansion->is_compiled, TRUTH_NO};
+    if (!expansion->branches.count)
+        return line_error(expansion->diag, line, name.text, "#%.*s has no #if before it",
+                          SPAN_ARGS(name));
+    expansion->is_compiled = expansion->branches.items[expansion->branches.count - 1].outer;
+    emit(expansion, line);
+    if (span_is(name, "endif"))
+        expansion->branches.count--;
+    else
+        take_branch(expansion, evaluate(&expansion->unit->macros, name, rest));
+    return true;
+}
+
+static void follow_definition(Expansion *expansion, Span name, Span rest) {
+    bool certain = expansion->is_compiled == TRUTH_YES;
+    if (expansion->is_compiled == TRUTH_NO)
+        return;
+    if (span_is(name, "define"))
+        macros_define(&expansion->unit->macros, rest, certain);
+    else if (span_is(name, "undef"))
+        macros_undefine(&expansion->unit->macros, span_take_token(&rest), certain);
+}
+
+static bool expand_line(Expansion *expansion, const SourceLine *line) {
+    static const char *const conditionals[] = {"if",   "ifdef", "ifndef", "elif",
+                                               "else", "endif", NULL};
+    Span name;
+    Span rest;
+    if (line_directive(line, &name, &rest)) {
+        if (span_is_any(name, conditionals))
+            return follow_conditional(expansion, line, name, rest);
+        if (span_is(name, "include"))
+            return expand_include(expansion, line, rest);
+        bool is_version = span_is(name, "version") && line == expansion->file->lines.items;
+        // #line would break the map from the compiler's lines to files.
+        if (is_version || span_is(name, "line") || is_pragma_once(line))
+            return true;
+        follow_definition(expansion, name, rest);
+    }
+    emit(expansion, line);
+    return true;
+}
+
+static bool expand_lines(Expansion *expansion) {
+    const SourceLines *lines = &expansion->file->lines;
+    for (size_t i = 0; i < lines->count; i++) {
+        if (!expand_line(expansion, &lines->items[i]))
+            return false;
+    }
+    if (!expansion->branches.count)
+        return true;
+    const SourceLine *opening = expansion->branches.items[expansion->branches.count - 1].opening;
+    return line_error(expansion->diag, opening, opening->code.text, "this #if has no #endif");
+}
+
+static bool expand_file(Expansion *expansion) {
+    Unit *unit = expansion->unit;
+    UnitFile *file = expansion->file;
+    unit->size +=
+        file->source->kind == SOURCE_BUILT_IN && !expansion->includer ? 0 : file->source->size;
+    if (unit->size > LIMIT_SHADER_BYTES)
+        return diag_error(expansion->diag, source_place(file->source, 0),
+                          "with its includes, the shader is larger than the limit of %d MiB",
+                          (int)(LIMIT_SHADER_BYTES / MIB));
+    if (file->once_name) {
+        macros_define(&unit->macros, span_of(file->once_name), expansion->is_compiled == TRUTH_YES);
+        emit_instead(expansion, file->lines.items,
+                     arena_format(unit->arena, "#define %s", file->once_name));
+    }
+    file->times_open++;
+    bool ok = expand_lines(expansion);
+    file->times_open--;
+    return ok;
+}
+
+bool unit_add(Unit *unit, const Source *source, Diag *diag) {
+    Expansion expansion = {.unit = unit,
+                           .file = open_file(unit, source, diag),
+                           .is_compiled = TRUTH_YES,
+                           .diag = diag};
+    return expansion.file && expand_file(&expansion);
+}
+
+bool unit_add_built_in(Unit *unit, const char *name, Diag *diag) {
+    return unit_add(unit, find_built_in(unit->arena, name), diag);
+}
+
+bool unit_add_text(Unit *unit, const char *text, Diag *diag) {
+    return unit_add(unit, source_create(unit->arena, SOURCE_BUILT_IN, "<glbake>", text), diag);
+}

@@ -1,0 +1,57 @@
+#include "image/deflate.h"
+
+#include <libdeflate.h>
+#include <stdlib.h>
+
+#if HAVE_ISAL
+#include <isa-l/igzip_lib.h>
+#endif
+
+enum { FAST_LEVEL = 1, SMALL_LEVEL = 7 };
+
+const char *const compression_names[] = {"fast", "small", NULL};
+
+static void append_with_libdeflate(const void *bytes, size_t size, int level, Text *out) {
+    struct libdeflate_compressor *compressor = memory_require(libdeflate_alloc_compressor(level));
+    size_t room = libdeflate_zlib_compress_bound(compressor, size);
+    out->length += libdeflate_zlib_compress(compressor, bytes, size, text_reserve(out, room), room);
+    libdeflate_free_compressor(compressor);
+}
+
+#if HAVE_ISAL
+static void append_with_isal(const void *bytes, size_t size, Text *out) {
+    // Data that will not shrink is stored, at 5 bytes for each 64 KiB, so this always suffices.
+    size_t room = size + size / 1024 + 1024;
+    struct isal_zstream *stream = memory_zeroed(1, sizeof *stream);
+    isal_deflate_stateless_init(stream);
+    stream->level = 2;
+    stream->level_buf_size = ISAL_DEF_LVL2_DEFAULT;
+    stream->level_buf = memory_resize(NULL, stream->level_buf_size);
+    stream->gzip_flag = IGZIP_ZLIB;
+    stream->end_of_stream = 1;
+    stream->next_in = (uint8_t *)bytes;
+    stream->avail_in = (uint32_t)size;
+    stream->next_out = (uint8_t *)text_reserve(out, room);
+    stream->avail_out = (uint32_t)room;
+    if (isal_deflate_stateless(stream) != COMP_OK)
+        abort();
+    out->length += stream->total_out;
+    free(stream->level_buf);
+    free(stream);
+}
+#endif
+
+void deflate_append(const void *bytes, size_t size, Compression compression, Text *out) {
+#if HAVE_ISAL
+    if (compression == COMPRESSION_FAST) {
+        append_with_isal(bytes, size, out);
+        return;
+    }
+#endif
+    append_with_libdeflate(bytes, size, compression == COMPRESSION_FAST ? FAST_LEVEL : SMALL_LEVEL,
+                           out);
+}
+
+const char *deflate_fast_library(void) {
+    return HAVE_ISAL ? "ISA-L" : "libdeflate";
+}

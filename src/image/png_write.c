@@ -1,0 +1,57 @@
+#include "image/png_write.h"
+
+#include "base/file.h"
+#include "image/png_rows.h"
+
+#include <png.h>
+#include <sys/param.h>
+
+static void append_bytes(png_structp png, png_bytep bytes, size_t count) {
+    text_append(png_get_io_ptr(png), bytes, count);
+}
+
+void image_png_add_chunk(const char name[4], const void *bytes, size_t size, Text *out) {
+    png_structp png =
+        memory_require(png_create_write_struct(PNG_LIBPNG_VER_STRING, NULL, NULL, NULL));
+    png_set_write_fn(png, out, append_bytes, NULL);
+    png_write_chunk(png, (png_const_bytep)name, bytes, size);
+    png_destroy_write_struct(&png, NULL);
+}
+
+void image_png_add_header(const Image *image, int channels, Text *out) {
+    png_byte header[13] = {0};
+    png_save_uint_32(header, (png_uint_32)image->width);
+    png_save_uint_32(header + 4, (png_uint_32)image->height);
+    header[8] = (png_byte)image->depth;
+    header[9] = channels == 4 ? PNG_COLOR_TYPE_RGB_ALPHA : PNG_COLOR_TYPE_RGB;
+    text_add(out, "\x89PNG\r\n\x1A\n");
+    image_png_add_chunk("IHDR", header, sizeof header, out);
+}
+
+void image_png_compress(const Image *image, int channels, Compression compression, Text *out) {
+    Text rows = {0};
+    png_rows_append(image, channels, compression, &rows);
+    deflate_append(rows.data, rows.length, compression, out);
+    text_finish(&rows);
+}
+
+void image_encode_png(const Image *image, Compression compression, Text *out) {
+    int channels = image_is_opaque(image) ? 3 : 4;
+    Text data = {0};
+    image_png_compress(image, channels, compression, &data);
+    text_reserve(out, data.length + 128);
+    image_png_add_header(image, channels, out);
+    for (size_t at = 0; at < data.length; at += IMAGE_PNG_DATA_CHUNK)
+        image_png_add_chunk("IDAT", data.data + at, MIN(data.length - at, IMAGE_PNG_DATA_CHUNK),
+                            out);
+    image_png_add_chunk("IEND", NULL, 0, out);
+    text_finish(&data);
+}
+
+bool image_save_png(const Image *image, Compression compression, const char *path, Diag *diag) {
+    Text file = {0};
+    image_encode_png(image, compression, &file);
+    bool ok = file_write(path, file.data, file.length, diag);
+    text_finish(&file);
+    return ok;
+}

@@ -1,0 +1,188 @@
+#include "job/job_table.h"
+
+#include "base/limits.h"
+#include "param/numbers.h"
+
+#include <stdlib.h>
+
+static bool read_listed_times(JobKeys *keys, Reader *reader) {
+    static const Param one_time = {.type = PARAM_NUMBER};
+    static const Param many_times = {.type = PARAM_LIST,
+                                     .item = &one_time,
+                                     .item_size = sizeof(double),
+                                     .min = 1,
+                                     .max = LIMIT_FRAMES};
+    Timeline *timeline = &keys->job.timeline;
+    timeline->is_sequence = keys->time.value->kind == VALUE_LIST;
+    bool ok = timeline->is_sequence ? param_read(reader, keys->time, &many_times, &timeline->listed)
+                                    : param_read(reader, keys->time, &one_time, &timeline->start);
+    timeline->frame_count = ok && timeline->is_sequence ? timeline->listed.count : 1;
+    return ok;
+}
+
+static bool read_timeline(JobKeys *keys, Reader *reader, Field root) {
+    Timeline *timeline = &keys->job.timeline;
+    bool has_duration = field_has(root, "duration");
+    Field length = field_member(reader->arena, root, has_duration ? "duration" : "frames");
+    if (field_has(root, "time") + field_has(root, "frames") + has_duration > 1)
+        return field_key_error(reader->diag, length,
+                               "give only one of \"time\", \"frames\" and \"duration\"");
+    if (!length.value) {
+        if (timeline->start != 0 && !field_has(root, "time"))
+            field_warning(
+                reader->diag, field_member(reader->arena, root, "start"),
+                "has no effect without \"frames\" or \"duration\"; a still takes \"time\"");
+        return read_listed_times(keys, reader);
+    }
+    const Stage *stage = &keys->job.stage;
+    double count = has_duration ? stage_frame_number(stage, keys->duration) : keys->frames;
+    if (count > LIMIT_FRAMES)
+        return field_error(reader->diag, length, "this makes %.15g frames; the limit is %d", count,
+                           LIMIT_FRAMES);
+    if (count < 1 && keys->duration > 0 && stage->fps > 0)
+        return field_error(reader->diag, length,
+                           "%.15g seconds at %.15g fps is less than one frame", keys->duration,
+                           stage->fps);
+    timeline->is_sequence = true;
+    timeline->frame_count = (size_t)count;
+    return true;
+}
+
+double job_frame_time(const Job *job, size_t frame) {
+    const Timeline *timeline = &job->timeline;
+    return timeline->listed.count ? timeline->listed.items[frame]
+                                  : timeline->start + (double)frame / job->stage.fps;
+}
+
+static double latest_time(const Job *job) {
+    double latest = -INFINITY;
+    for (size_t i = 0; i < job->timeline.frame_count && job->stage.fps > 0; i++)
+        latest = fmax(latest, job_frame_time(job, i));
+    return latest;
+}
+
+static bool set_sizes(Job *job, Field size, Diag *diag) {
+    Stage *stage = &job->stage;
+    double width = fmax(round(stage->size[0] * job->scale), 1);
+    double height = fmax(round(stage->size[1] * job->scale), 1);
+    if (!stage_check_frame_size(width * stage->antialias, height * stage->antialias, size, diag))
+        return false;
+    job->width = (int)width;
+    job->height = (int)height;
+    stage->width = job->width * stage->antialias;
+    stage->height = job->height * stage->antialias;
+    stage->pixel_scale = job->scale * stage->antialias;
+    return true;
+}
+
+static bool is_always(const Track *track, size_t component, double value) {
+    double least = 0;
+    double greatest = 0;
+    track_bounds(track, component, &least, &greatest);
+    return least == value && greatest == value;
+}
+
+static bool is_lone_shader(const Job *job) {
+    const Layer *layer = job->layers.count == 1 ? job->layers.items[0] : NULL;
+    return layer && layer->type == &shader_layer && is_always(&job->background, 3, 0) &&
+           is_always(&layer->opacity, 0, 1) && layer->blend_mode == BLEND_NORMAL &&
+           job->stage.antialias == 1;
+}
+
+static bool place_layer(Job *job, size_t index, Reader *reader) {
+    Layer *layer = job->layers.items[index];
+    job->has_depth |= layer->type->writes_depth;
+    bool ok = true;
+    for (size_t i = 0; i < index; i++) {
+        const Layer *earlier = job->layers.items[i];
+        layer->ordinal += earlier && earlier->type == layer->type;
+        if (earlier && string_equals(earlier->name, layer->name))
+            ok =
+                field_error(reader->diag, field_member(reader->arena, layer->shaders.field, "name"),
+                            "layer %zu is also named \"%s\"", i, layer->name);
+    }
+    return ok;
+}
+
+// A layer with a fault of its own is NULL; the others are still loaded, to find their faults too.
+static bool load_layers(JobKeys *keys, Reader *reader, const JobOptions *options) {
+    Job *job = &keys->job;
+    Load *load = &job->load;
+    *load = (Load){.reader = reader,
+                   .stage = &job->stage,
+                   .latest_time = latest_time(job),
+                   .defines = options->defines};
+    for (size_t i = 0; i < options->include_dirs.count; i++)
+        *LIST_PUSH(reader->arena, &load->include_dirs) = options->include_dirs.items[i];
+    for (size_t i = 0; i < keys->include_dirs.count; i++) {
+        if (keys->include_dirs.items[i])
+            *LIST_PUSH(reader->arena, &load->include_dirs) = keys->include_dirs.items[i];
+    }
+    bool ok = true;
+    for (size_t i = 0; i < job->layers.count; i++) {
+        if (job->layers.items[i]) {
+            ok &= place_layer(job, i, reader);
+            ok &= layer_load(job->layers.items[i], load);
+        }
+    }
+    for (size_t i = 0; i < load->programs.count; i++)
+        job->needs_desktop_gl |= program_source_needs_desktop_gl(load->programs.items[i]);
+    load->reader = NULL;
+    return ok;
+}
+
+static bool check_totals(const Job *job, Field layers, Diag *diag) {
+    double samples = (double)job->stage.width * job->stage.height;
+    double bytes = job->load.gpu_bytes + samples * (job->has_depth ? 20 : 16);
+    bool ok = true;
+    if (bytes > (double)LIMIT_GPU_BYTES)
+        ok =
+            field_error(diag, layers, "the targets and textures take %.2f GiB; the limit is %d GiB",
+                        bytes / (1024.0 * MIB), (int)(LIMIT_GPU_BYTES / MIB / 1024));
+    if (job->load.particles > LIMIT_PARTICLES)
+        ok = field_error(diag, layers, "together they have %.0f particles; the limit is %d",
+                         job->load.particles, LIMIT_PARTICLES);
+    return ok;
+}
+
+static bool read_job(JobKeys *keys, const JobOptions *options, Diag *diag) {
+    Job *job = &keys->job;
+    Reader reader = {&job->arena, diag, &job->inputs};
+    Field root = field_root(&job->root);
+    Field layers = field_member(&job->arena, root, "layers");
+    bool ok = param_read_table(&reader, root, &job_table, keys);
+    if (!layers.value)
+        ok = field_error(diag, root, "\"layers\" is required");
+    ok &= read_timeline(keys, &reader, root);
+    ok &= set_sizes(job, field_member(&job->arena, root, "size"), diag);
+    job->is_lone_shader = is_lone_shader(job);
+    if (job->is_lone_shader && !field_has(root, "alpha"))
+        job->stage.alpha = ALPHA_STORED;
+    ok &= load_layers(keys, &reader, options);
+    return check_totals(job, layers, diag) && ok;
+}
+
+Job *job_create(const JobFile *file, size_t index, Diag *diag) {
+    JobKeys *keys = memory_zeroed(1, sizeof *keys);
+    Job *job = &keys->job;
+    job->path = file->path;
+    job->case_suffix = job_file_case_suffix(file, index, &job->arena);
+    job->name = arena_format(&job->arena, "%s%s", file->name, job->case_suffix);
+    job->scale = file->options->scale > 0 ? file->options->scale : 1;
+    job->inputs = (Inputs){.arena = &job->arena, .substitute = file->options->substitute};
+    for (size_t i = 0; i < file->inputs.files.count; i++)
+        *LIST_PUSH(&job->arena, &job->inputs.files) = file->inputs.files.items[i];
+
+    bool ok = job_file_build_tree(file, index, &job->arena, &job->root, diag);
+    if (read_job(keys, file->options, diag) && ok)
+        return job;
+    job_destroy(job);
+    return NULL;
+}
+
+void job_destroy(Job *job) {
+    if (!job)
+        return;
+    arena_finish(&job->arena);
+    free(job);
+}

@@ -1,0 +1,48 @@
+// One job with every value checked and every file read. Making one needs no GL, and drawing never
+// changes it.
+#pragma once
+
+#include "job/job_file.h"
+#include "job/sheet_settings.h"
+#include "job/test_settings.h"
+#include "layers/layer.h"
+
+#include <cJSON.h>
+
+typedef struct Timeline {
+    PARAM_ITEMS(double) listed; // empty if the frames are evenly spaced
+    double start;
+    size_t frame_count;
+    bool is_sequence; // false for a still
+} Timeline;
+
+typedef struct Job {
+    Stage stage;
+    Track background;
+    Timeline timeline;
+    PARAM_ITEMS(Layer *) layers;
+    TestSettings test;
+    SheetSettings sheet;
+
+    const char *path;        // of its file
+    const char *name;        // the file's name, then the case's suffix
+    const char *case_suffix; // "" or such as "@fog"
+    double scale;
+    int width, height; // of the pictures that it makes
+    bool needs_desktop_gl, has_depth;
+    bool is_lone_shader; // one shader layer whose output is the picture
+
+    Arena arena;
+    Value root;    // with its case and the overrides applied
+    Inputs inputs; // every file that it rests on, its own first
+    Load load;
+} Job;
+
+// The file's `index`th chosen case. The file must outlive the job. NULL after reporting all faults.
+Job *job_create(const JobFile *file, size_t index, Diag *diag);
+void job_destroy(Job *job);
+
+double job_frame_time(const Job *job, size_t frame);
+
+// The JSON Schema of a job's file.
+cJSON *job_schema_create(void);

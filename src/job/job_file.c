@@ -1,0 +1,200 @@
+#include "job/job_file.h"
+
+#include "base/file.h"
+#include "base/limits.h"
+#include "base/path.h"
+#include "job/override.h"
+#include "job/shadertoy_export.h"
+
+#include <fnmatch.h>
+#include <stdlib.h>
+#include <string.h>
+#include <strings.h>
+#include <unistd.h>
+
+bool path_is_shader(const char *path) {
+    return path_has_extension(path, ".frag") || path_has_extension(path, ".glsl") ||
+           path_has_extension(path, ".fs");
+}
+
+static const Source *read_standard_input(Arena *arena, const char **why) {
+    Text contents = {0};
+    int error = file_read_descriptor(STDIN_FILENO, LIMIT_JOB_BYTES, &contents);
+    size_t size = contents.length;
+    Source *source = source_create(arena, SOURCE_MEMORY, "<stdin>", text_move(&contents, arena));
+    source->size = size;
+    *why = file_read_failure(arena, error, LIMIT_JOB_BYTES);
+    return error ? NULL : source;
+}
+
+static Value shader_job(Arena *arena, const Source *shader) {
+    const Value origin = {.source = shader};
+    Value layer = value_empty(VALUE_OBJECT, &origin);
+    Value layers = value_empty(VALUE_LIST, &origin);
+    Value job = value_empty(VALUE_OBJECT, &origin);
+    value_append(arena, &layer, "type", value_string("shader", &origin));
+    value_append(arena, &layer, "fragment", value_string(path_name(shader->path), &origin));
+    value_append(arena, &layers, NULL, layer);
+    value_append(arena, &job, "layers", layers);
+    return job;
+}
+
+// A later format may differ in any way, so nothing else in it is worth reporting.
+static bool check_version(Reader *reader, const Value *root) {
+    Field version = field_member(reader->arena, field_root(root), "version");
+    double number = 1;
+    return !version.value || !value_to_number(version.value, &number) || number <= 1 ||
+           field_error(reader->diag, version,
+                       "this job is in format version %g, and this glbake reads up to version 1; "
+                       "upgrade glbake",
+                       number);
+}
+
+typedef struct Chain {
+    const Source *source;
+    const struct Chain *extender;
+    int depth;
+} Chain;
+
+static bool read_tree(Reader *reader, const Chain *chain, Value *root);
+
+static bool lay_over_base(Reader *reader, const Chain *chain, Field extends, Value *root) {
+    const Source *source = field_read_file(reader, extends, LIMIT_JOB_BYTES);
+    if (!source)
+        return false;
+    for (const Chain *link = chain; link; link = link->extender) {
+        if (link->source == source)
+            return field_error(reader->diag, extends,
+                               "the jobs extend each other in a cycle, back to \"%s\"",
+                               source->path);
+    }
+    if (chain->depth >= LIMIT_JOB_NESTING)
+        return field_error(reader->diag, extends, "jobs extend each other past the limit of %d",
+                           LIMIT_JOB_NESTING);
+    Value base;
+    if (!read_tree(reader, &(Chain){source, chain, chain->depth + 1}, &base))
+        return false;
+    *root = override_merge(reader->arena, &base, root);
+    return true;
+}
+
+static bool read_tree(Reader *reader, const Chain *chain, Value *root) {
+    if (path_is_shader(chain->source->path)) {
+        *root = shader_job(reader->arena, chain->source);
+        return true;
+    }
+    const Value *parsed = value_parse(reader->arena, chain->source, reader->diag);
+    if (!parsed)
+        return false;
+    if (shadertoy_export_is(parsed))
+        return shadertoy_export_to_job(reader, parsed, root);
+    if (parsed->kind != VALUE_OBJECT)
+        return field_expected(reader->diag, field_root(parsed), "a job: an object with \"layers\"");
+    *root = *parsed;
+    Field extends = field_member(reader->arena, field_root(parsed), "extends");
+    return check_version(reader, parsed) &&
+           (!extends.value || lay_over_base(reader, chain, extends, root));
+}
+
+static bool changes_cases(const Override *override) {
+    size_t length = strcspn(override->path, ".");
+    return (length == 5 && strncasecmp(override->path, "cases", length) == 0) ||
+           (length == 6 && strncasecmp(override->path, "matrix", length) == 0);
+}
+
+// Overrides of the cases come before the cases are listed; all others come after, and so win.
+static bool apply_overrides(const JobOptions *options, bool of_cases, Arena *arena, Value *root,
+                            Diag *diag) {
+    bool ok = true;
+    for (size_t i = 0; i < options->overrides.count; i++) {
+        const Override *override = &options->overrides.items[i];
+        if (changes_cases(override) != of_cases)
+            continue;
+        Source *text = source_create(arena, SOURCE_OPTION, override->option, override->value);
+        if (strcasecmp(override->path, "extends") == 0)
+            ok = diag_error(diag, IN_FILE(override->option),
+                            "\"extends\" must be in the job's file");
+        else
+            ok &= override_apply(arena, root, override->path, value_parse_or_string(arena, text),
+                                 diag);
+    }
+    return ok;
+}
+
+static void choose_cases(JobFile *file) {
+    const char *glob = file->options->case_glob;
+    for (size_t i = 0; i < file->cases.count; i++) {
+        const char *name = glob ? cases_name(&file->cases, i, &file->arena) : NULL;
+        if (!glob || (name && (string_equals(glob, name) || fnmatch(glob, name, 0) == 0)))
+            *LIST_PUSH(&file->arena, &file->chosen) = i;
+    }
+}
+
+static bool read_job_file(JobFile *file, const char *path, Diag *diag) {
+    Arena *arena = &file->arena;
+    bool is_piped = string_equals(path, "-");
+    const char *why = "";
+    const Source *source = is_piped ? read_standard_input(arena, &why)
+                                    : inputs_read(&file->inputs, path, LIMIT_JOB_BYTES, &why);
+    file->path = is_piped ? "<stdin>" : arena_string(arena, path);
+    file->name = is_piped ? "stdin" : path_without_extension(arena, path_name(path));
+    if (!source)
+        return diag_error(diag, IN_FILE(file->path), "cannot read: %s", why);
+    Reader reader = {arena, diag, &file->inputs};
+    return read_tree(&reader, &(Chain){.source = source}, &file->root) &&
+           apply_overrides(file->options, true, arena, &file->root, diag) &&
+           cases_read(&file->cases, &reader, &file->root);
+}
+
+JobFile *job_file_create(const char *path, const JobOptions *options, Diag *diag) {
+    JobFile *file = memory_zeroed(1, sizeof *file);
+    file->options = options;
+    file->inputs = (Inputs){.arena = &file->arena, .substitute = options->substitute};
+    bool ok = read_job_file(file, path, &file->faults);
+    if (!ok || !file->faults.errors) {
+        diag_merge(diag, &file->faults);
+        diag_finish(&file->faults);
+    }
+    if (!ok) {
+        job_file_destroy(file);
+        return NULL;
+    }
+    choose_cases(file);
+    return file;
+}
+
+void job_file_destroy(JobFile *file) {
+    if (!file)
+        return;
+    diag_finish(&file->faults);
+    arena_finish(&file->arena);
+    free(file);
+}
+
+bool job_file_build_tree(const JobFile *file, size_t index, Arena *arena, Value *root, Diag *diag) {
+    *root = file->root;
+    diag_merge(diag, &file->faults);
+    bool ok = cases_apply(&file->cases, file->chosen.items[index], arena, root, diag);
+    return apply_overrides(file->options, false, arena, root, diag) && ok && !file->faults.errors;
+}
+
+const char *job_file_case_suffix(const JobFile *file, size_t index, Arena *arena) {
+    const char *name = cases_name(&file->cases, file->chosen.items[index], arena);
+    return name ? arena_format(arena, "@%s", name) : "";
+}
+
+bool job_file_check_chosen(const JobFile *file, Diag *diag) {
+    enum { MOST_LISTED = 12 };
+    if (file->chosen.count)
+        return true;
+    Arena scratch = {0};
+    Text names = {0};
+    for (size_t i = 0; i < file->cases.count && i <= MOST_LISTED; i++) {
+        const char *name = cases_name(&file->cases, i, &scratch);
+        text_format(&names, "%s%s", i ? " " : "", i == MOST_LISTED ? "..." : name ? name : "none");
+    }
+    diag_error(diag, IN_FILE(file->path), "no case matches \"%s\"; the job has: %s",
+               file->options->case_glob, text_move(&names, &scratch));
+    arena_finish(&scratch);
+    return false;
+}

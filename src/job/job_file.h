@@ -1,0 +1,49 @@
+// A job's file, parsed, with what it extends laid under it. It stands for one job for each case.
+#pragma once
+
+#include "job/cases.h"
+
+// One --set, or one of its short forms.
+typedef struct Override {
+    const char *path, *value;
+    const char *option; // as typed, for messages
+} Override;
+
+typedef LIST(Override) Overrides;
+
+// What the command line adds to every job. Zeroed, it adds nothing.
+typedef struct JobOptions {
+    Overrides overrides;
+    double scale; // 0 stands for 1
+    StringList include_dirs, defines;
+    const char *case_glob;
+    const Source *substitute; // see Inputs
+} JobOptions;
+
+typedef struct JobFile {
+    Arena arena;
+    const JobOptions *options;
+    const char *path; // as messages name it
+    const char *name; // the file's, less folder and extension
+    Inputs inputs;    // this file, and those that it extends
+    Value root;
+    Diag faults; // that left the tree whole; they are reported with each case's own
+    Cases cases;
+    LIST(size_t) chosen; // the cases that --case lets through; it may be none
+} JobFile;
+
+// `path` is a JSON file, a fragment shader, or "-" for standard input. The options must outlive
+// the result. NULL after reporting why not.
+JobFile *job_file_create(const char *path, const JobOptions *options, Diag *diag);
+void job_file_destroy(JobFile *file);
+
+// The tree of the `index`th chosen case, with the command line's overrides.
+bool job_file_build_tree(const JobFile *file, size_t index, Arena *arena, Value *root, Diag *diag);
+
+// "" for a job with no cases, else such as "@fog".
+const char *job_file_case_suffix(const JobFile *file, size_t index, Arena *arena);
+
+// Reports a --case that let nothing through, with the names that there are.
+bool job_file_check_chosen(const JobFile *file, Diag *diag);
+
+bool path_is_shader(const char *path);

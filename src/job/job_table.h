@@ -1,0 +1,16 @@
+// The keys at the top of a job.
+#pragma once
+
+#include "job/job.h"
+
+// A Job, with the keys that only lead to its other members.
+typedef struct JobKeys {
+    Job job;
+    int version;
+    Field time;
+    int frames;
+    double duration;
+    PARAM_ITEMS(const char *) include_dirs;
+} JobKeys;
+
+extern const ParamTable job_table;

@@ -1,0 +1,10 @@
+sources += files(
+  'cases.c',
+  'job.c',
+  'job_file.c',
+  'job_table.c',
+  'override.c',
+  'shadertoy_export.c',
+  'sheet_settings.c',
+  'test_settings.c',
+)

@@ -1,0 +1,162 @@
+#include "job/override.h"
+
+#include "base/suggest.h"
+
+#include <stdlib.h>
+#include <string.h>
+#include <strings.h>
+
+typedef struct Change {
+    Arena *arena;
+    const char *path;
+    const Value *value;
+    Diag *diag;
+} Change;
+
+static bool is_one_of(const char *key, const char *const *keys) {
+    while (key && *keys && strcasecmp(*keys, key) != 0)
+        keys++;
+    return key && *keys;
+}
+
+// The keys inside these are the user's own names, in which letter case matters.
+static bool holds_user_names(const Value *object) {
+    return is_one_of(object->key, (const char *const[]){"uniforms", "defines", "attributes",
+                                                        "cases", "matrix", NULL});
+}
+
+// Setting one of a group drops the others, with which it could not stand.
+static void drop_rivals(Arena *arena, Value *object, const char *key) {
+    static const char *const groups[][8] = {
+        {"time", "frames", "duration"},
+        {"fov", "ortho"},
+        {"texture", "cube", "slices", "noise", "solid", "pass", "builtin"},
+    };
+    for (size_t g = 0; g < COUNT_OF(groups) && !holds_user_names(object); g++) {
+        for (uint32_t i = 0; i < object->count && is_one_of(key, groups[g]); i++) {
+            Value rival = object->items[i];
+            rival.kind = VALUE_NULL;
+            if (is_one_of(rival.key, groups[g]) && strcasecmp(rival.key, key) != 0)
+                value_set_item(arena, object, i, rival);
+        }
+    }
+}
+
+static const char *name_of(const Value *container, const Value *item) {
+    return container->kind == VALUE_OBJECT ? item->key : value_member_string(item, "name");
+}
+
+// Finds the item whose name starts `rest`; a name may itself hold dots. Gives `count` if none does.
+static uint32_t find_named(const Value *container, const char *rest, size_t *length) {
+    bool ignores_case = container->kind == VALUE_OBJECT && !holds_user_names(container);
+    uint32_t found = container->count;
+    for (uint32_t i = 0; i < container->count; i++) {
+        const char *name = name_of(container, &container->items[i]);
+        size_t size = name ? strlen(name) : 0;
+        if (!name || (ignores_case ? strncasecmp : strncmp)(name, rest, size) != 0 ||
+            (rest[size] && rest[size] != '.'))
+            continue;
+        if (found == container->count || size > *length ||
+            (size == *length && strncmp(name, rest, size) == 0)) {
+            found = i;
+            *length = size;
+        }
+    }
+    return found;
+}
+
+static bool report_no_item(const Change *change, const Value *list, const char *rest,
+                           const char *step) {
+    int done = (int)(rest - change->path - 1);
+    Place place = value_key_place(change->value);
+    if (string_is_digits(step))
+        return diag_error(change->diag, place, "%.*s has no item %s; it has %u, counted from 0",
+                          done, change->path, step, list->count);
+    Suggestion suggestion = {.typed = step};
+    for (uint32_t i = 0; i < list->count; i++) {
+        if (name_of(list, &list->items[i]))
+            suggestion_offer(&suggestion, name_of(list, &list->items[i]));
+    }
+    return diag_error(change->diag, place, "%.*s has nothing named \"%s\"%s", done, change->path,
+                      step, suggestion_phrase(&suggestion, change->arena));
+}
+
+static bool set_in(const Change *change, Value *container, const char *rest);
+
+// Makes `child` what the rest of the path asks for.
+static bool set_child(const Change *change, Value *child, const char *rest) {
+    const char *key = child->key;
+    if (!*rest) {
+        *child = *change->value;
+        child->key = key;
+        return true;
+    }
+    if (child->kind != VALUE_LIST && child->kind != VALUE_OBJECT) {
+        bool wants_list = rest[1] >= '0' && rest[1] <= '9';
+        *child = value_empty(wants_list ? VALUE_LIST : VALUE_OBJECT, change->value);
+        child->key = key;
+    }
+    return set_in(change, child, rest + 1);
+}
+
+static bool set_in(const Change *change, Value *container, const char *rest) {
+    size_t length = strcspn(rest, ".");
+    const char *step = arena_copy(change->arena, rest, length);
+    if (!length)
+        return diag_error(change->diag, value_key_place(change->value),
+                          "the path \"%s\" has an empty step", change->path);
+    bool is_list = container->kind == VALUE_LIST;
+    uint32_t index = find_named(container, rest, &length);
+    if (is_list && index == container->count) {
+        unsigned long number = string_is_digits(step) ? strtoul(step, NULL, 10) : UINT32_MAX;
+        // One past the end adds a whole item.
+        if (number > container->count || (number == container->count && rest[length]))
+            return report_no_item(change, container, rest, step);
+        index = (uint32_t)number;
+    }
+    Value child =
+        index < container->count ? container->items[index] : (Value){.key = is_list ? NULL : step};
+    if (!set_child(change, &child, rest + length))
+        return false;
+    if (!is_list && child.kind != VALUE_NULL)
+        drop_rivals(change->arena, container, child.key);
+    value_set_item(change->arena, container, index, child);
+    return true;
+}
+
+bool override_apply(Arena *arena, Value *root, const char *path, const Value *value, Diag *diag) {
+    enum { MOST_STEPS = 64 };
+    size_t steps = 1;
+    for (const char *at = path; (at = strchr(at, '.')); at++)
+        steps++;
+    if (steps > MOST_STEPS)
+        return diag_error(diag, value_key_place(value), "the path is nested past the limit of %d",
+                          MOST_STEPS);
+    return set_in(&(Change){arena, path, value, diag}, root, path);
+}
+
+// Objects of settings merge key by key. An animation, and the cases, are each one value.
+static bool merges(const Value *base, const Value *job) {
+    return base->kind == VALUE_OBJECT && job->kind == VALUE_OBJECT && !holds_user_names(job) &&
+           !value_member(base, "keys") && !value_member(job, "keys");
+}
+
+Value override_merge(Arena *arena, const Value *base, const Value *job) {
+    Value kept = *base;
+    for (uint32_t i = 0; i < job->count; i++) {
+        if (job->items[i].kind != VALUE_NULL)
+            drop_rivals(arena, &kept, job->items[i].key);
+    }
+    Value merged = *job;
+    for (uint32_t b = 0; b < kept.count; b++) {
+        const Value *inherited = &kept.items[b];
+        uint32_t i = 0;
+        while (i < job->count && strcasecmp(job->items[i].key, inherited->key) != 0)
+            i++;
+        if (i == job->count)
+            value_append(arena, &merged, inherited->key, *inherited);
+        else if (merges(inherited, &job->items[i]))
+            value_set_item(arena, &merged, i, override_merge(arena, inherited, &job->items[i]));
+    }
+    return merged;
+}

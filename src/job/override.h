@@ -1,0 +1,11 @@
+// Changes to a job before it is read: --set, cases and "extends".
+#pragma once
+
+#include "param/value.h"
+
+// The tree is not changed: `root` becomes a new one that shares what stayed the same.
+// `path` is as in --set, and errors point at the value's key.
+bool override_apply(Arena *arena, Value *root, const char *path, const Value *value, Diag *diag);
+
+// Lays the keys of `job` over those of the job that it extends.
+Value override_merge(Arena *arena, const Value *base, const Value *job);

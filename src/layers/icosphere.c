@@ -1,0 +1,166 @@
+#include "geometry/icosphere.h"
+#include "base/limits.h"
+#include "layers/solid.h"
+
+typedef enum Shading { SHADING_SMOOTH, SHADING_FLAT, SHADING_UNLIT } Shading;
+typedef enum Mapping { MAPPING_NET, MAPPING_EQUIRECT } Mapping;
+
+typedef struct Light {
+    Track position, ambient, diffuse, specular, shininess;
+} Light;
+
+typedef struct IcosphereLayer {
+    Solid solid;
+    Track subdivisions, radius, wireframe;
+    Shading shading;
+    Mapping mapping;
+    Cull cull;
+    Light light;
+} IcosphereLayer;
+
+typedef struct IcosphereRun {
+    LayerRun run;
+    GLuint buffer;
+    size_t index_count;
+    int built_subdivisions; // 0 until it is first built
+    bool built_wireframe;
+} IcosphereRun;
+
+#define LIGHT_LEVEL .flags = PARAM_ANIMATED | PARAM_SPREAD
+
+static const Param light_params[] = {
+    {PARAM(Light, position, NUMBER, "[-4, 5, 8]", "Where it is in the world."), .width = 3,
+     .flags = PARAM_ANIMATED},
+    {PARAM(Light, ambient, COLOR, "0.2", "The light that reaches every side."), LIGHT_LEVEL},
+    {PARAM(Light, diffuse, COLOR, "0.8", "The light on a surface that faces it."), LIGHT_LEVEL},
+    {PARAM(Light, specular, COLOR, "0.25", "The highlight."), LIGHT_LEVEL},
+    {PARAM(Light, shininess, NUMBER, "24", "Higher gives a smaller highlight."),
+     .flags = PARAM_ANIMATED, .min = 1, .max = 10000},
+    {0},
+};
+
+static const ParamTable light_table = {
+    .name = "light",
+    .doc = "A point light, in Phong's model. Each level is a number or a colour.",
+    .params = light_params,
+};
+
+static const Param icosphere_params[] = {
+    {PARAM(IcosphereLayer, subdivisions, INT, "4",
+           "Each edge of the icosahedron is cut into this many arcs: 20 n² triangles."),
+     .flags = PARAM_ANIMATED | PARAM_LIMIT, .min = 1, .max = LIMIT_SUBDIVISIONS},
+    {PARAM(IcosphereLayer, radius, NUMBER, "1", "From the centre to each vertex."),
+     .flags = PARAM_ANIMATED, .max = INFINITY},
+    {PARAM(IcosphereLayer, shading, CHOICE, "\"smooth\"", "How it is lit."),
+     .choices = (const char *const[]){"smooth", "flat", "unlit", NULL}},
+    {PARAM(IcosphereLayer, light, OBJECT, NULL, "What lights it."), .table = &light_table},
+    {PARAM(IcosphereLayer, wireframe, SWITCH, "false", "Draw only the edges, the far ones too."),
+     .flags = PARAM_ANIMATED},
+    {PARAM(IcosphereLayer, mapping, CHOICE, "\"net\"",
+           "The texture is the unfolded icosahedron, or a planet map whose middle faces +z."),
+     .choices = (const char *const[]){"net", "equirect", NULL}},
+    {PARAM(IcosphereLayer, cull, CHOICE, "\"back\"",
+           "The side that is not drawn. Use `front` to see it from inside."),
+     .choices = cull_names},
+    {0},
+};
+
+static const ParamTable icosphere_table = {
+    .name = "icosphere",
+    .doc = "A sphere made by subdividing an icosahedron.",
+    .params = icosphere_params,
+    .base = &solid_table,
+};
+
+static bool load_icosphere(Layer *layer, Load *load) {
+    const IcosphereLayer *self = (const IcosphereLayer *)layer;
+    MaterialSpec *shaders = &layer->shaders;
+    layer_load_texture(layer, load, &self->solid.texture, self->solid.mipmaps);
+    if (self->shading == SHADING_UNLIT)
+        material_spec_define(shaders, "GLBAKE_UNLIT");
+    bool has_direction =
+        !shaders->vertex || material_spec_uses(shaders, STAGE_VERTEX, "v_direction");
+    if (self->mapping == MAPPING_EQUIRECT && self->solid.texture.source && has_direction)
+        material_spec_define(shaders, "GLBAKE_EQUIRECT");
+    return true;
+}
+
+static bool prepare_icosphere(LayerRun *run, const Scene *scene, Diag *diag) {
+    (void)scene;
+    static const VertexAttribute layout[] = {VERTEX_ATTRIBUTE("a_position", VERTEX_FLOAT, 3),
+                                             VERTEX_ATTRIBUTE("a_normal", VERTEX_FLOAT, 3),
+                                             VERTEX_ATTRIBUTE("a_texCoord", VERTEX_FLOAT, 2)};
+    const IcosphereLayer *self = (const IcosphereLayer *)run->layer;
+    ((IcosphereRun *)run)->buffer =
+        vertex_array_add_buffer(&run->vertices, layout, COUNT_OF(layout));
+    vertex_array_add_constant(&run->vertices, "a_color", run->color);
+    Sampling sampling = {.filter = self->solid.filter,
+                         .wrap_x = self->mapping == MAPPING_EQUIRECT ? WRAP_REPEAT : WRAP_CLAMP,
+                         .mipmaps = self->solid.mipmaps};
+    return layer_prepare_texture(run, &self->solid.texture, sampling, diag);
+}
+
+static void shape_sphere(const IcosphereLayer *self, bool is_wireframe, Icosphere *sphere) {
+    // The built-in shaders map a planet pixel by pixel; the user's need it in the vertices.
+    const MaterialSpec *shaders = &self->solid.layer.shaders;
+    bool maps_vertices =
+        self->mapping == MAPPING_EQUIRECT && (shaders->vertex || shaders->fragment);
+    bool is_faceted = self->shading == SHADING_FLAT && !is_wireframe;
+    if (is_faceted || maps_vertices)
+        icosphere_separate(sphere);
+    if (is_faceted)
+        icosphere_use_face_normals(sphere);
+    if (maps_vertices)
+        icosphere_use_equirect(sphere);
+    if (is_wireframe)
+        icosphere_to_edges(sphere);
+}
+
+static void update_icosphere(LayerRun *run, const Scene *scene) {
+    const IcosphereLayer *self = (const IcosphereLayer *)run->layer;
+    IcosphereRun *state = (IcosphereRun *)run;
+    int subdivisions = (int)lround(track_number(&self->subdivisions, scene->time));
+    bool is_wireframe = track_switch(&self->wireframe, scene->time);
+    if (subdivisions == state->built_subdivisions && is_wireframe == state->built_wireframe)
+        return;
+    Icosphere sphere;
+    icosphere_init(&sphere, subdivisions);
+    shape_sphere(self, is_wireframe, &sphere);
+    vertex_buffer_fill(state->buffer, sphere.vertices, sphere.vertex_count * sizeof(SphereVertex));
+    vertex_array_set_indices(&run->vertices, VERTEX_UINT, sphere.indices, sphere.index_count);
+    state->index_count = sphere.index_count;
+    state->built_subdivisions = subdivisions;
+    state->built_wireframe = is_wireframe;
+    icosphere_finish(&sphere);
+}
+
+static void supply_icosphere(LayerRun *run, const Scene *scene, Supplies *supplies) {
+    const IcosphereLayer *self = (const IcosphereLayer *)run->layer;
+    solid_supply(run, scene, (float)track_number(&self->radius, scene->time), supplies);
+    supplies_set_track(supplies, "radius", &self->radius, scene->time);
+    supplies_set_track(supplies, "light_position", &self->light.position, scene->time);
+    supplies_set_track(supplies, "ambient", &self->light.ambient, scene->time);
+    supplies_set_track(supplies, "diffuse", &self->light.diffuse, scene->time);
+    supplies_set_track(supplies, "specular", &self->light.specular, scene->time);
+    supplies_set_track(supplies, "shininess", &self->light.shininess, scene->time);
+}
+
+static void draw_icosphere(LayerRun *run, const Scene *scene) {
+    const IcosphereRun *state = (const IcosphereRun *)run;
+    solid_draw(run, scene, ((const IcosphereLayer *)run->layer)->cull,
+               state->built_wireframe ? GL_LINES : GL_TRIANGLES, state->index_count);
+}
+
+const LayerType icosphere_layer = {
+    .table = &icosphere_table,
+    .layer_size = sizeof(IcosphereLayer),
+    .run_size = sizeof(IcosphereRun),
+    .vertex_shader = "icosphere.vert",
+    .fragment_shader = "icosphere.frag",
+    .writes_depth = true,
+    .load = load_icosphere,
+    .prepare = prepare_icosphere,
+    .update = update_icosphere,
+    .supply = supply_icosphere,
+    .draw = draw_icosphere,
+};

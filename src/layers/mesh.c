@@ -1,0 +1,193 @@
+#include "layers/mesh_data.h"
+#include "layers/solid.h"
+
+#include <strings.h>
+
+typedef struct MeshLayer {
+    Solid solid;
+    PARAM_ITEMS(MeshBuffer) buffers;
+    Field indices;
+    int primitive;
+    Cull cull;
+    TextureWrap wrap;
+    Track point_size;
+
+    MeshIndices index_data;
+    size_t draw_count;
+} MeshLayer;
+
+static const char *const primitive_names[] = {
+    "triangles", "triangle_strip", "triangle_fan", "lines", "line_strip", "points", NULL};
+
+static const struct {
+    GLenum mode;
+    size_t least, multiple;
+} primitives[] = {{GL_TRIANGLES, 3, 3}, {GL_TRIANGLE_STRIP, 3, 1}, {GL_TRIANGLE_FAN, 3, 1},
+                  {GL_LINES, 2, 2},     {GL_LINE_STRIP, 2, 1},     {GL_POINTS, 1, 1}};
+
+// The built-in shader's inputs in order of location, and what each reads when the mesh lacks it.
+static const struct {
+    const char *name;
+    float absent[4];
+} built_in_inputs[] = {{"a_position", {0, 0, 0, 1}},
+                       {"a_color", {1, 1, 1, 1}},
+                       {"a_texCoord", {0, 0, 0, 1}},
+                       {"a_normal", {0, 0, 1, 0}}};
+
+static size_t count_attributes(const MeshLayer *mesh, const char *name, int location) {
+    size_t count = 0;
+    for (size_t b = 0; b < mesh->buffers.count; b++) {
+        for (size_t i = 0; i < mesh->buffers.items[b].layout.count; i++) {
+            const VertexAttribute *attribute = &mesh->buffers.items[b].layout.items[i];
+            count += string_equals(attribute->name, name) ||
+                     (location != LAYOUT_AUTO && attribute->location == location);
+        }
+    }
+    return count;
+}
+
+static void name_for_built_in_shader(VertexAttribute *attribute) {
+    for (int i = 0; i < (int)COUNT_OF(built_in_inputs); i++) {
+        if (attribute->name ? strcasecmp(attribute->name, built_in_inputs[i].name) == 0
+                            : attribute->location == i)
+            attribute->name = built_in_inputs[i].name;
+    }
+}
+
+static bool check_buffer_fits(Reader *reader, Field field, const MeshLayer *mesh,
+                              MeshBuffer *buffer) {
+    for (size_t i = 0; i < buffer->layout.count; i++) {
+        VertexAttribute *attribute = &buffer->layout.items[i];
+        if (!mesh->solid.layer.shaders.vertex)
+            name_for_built_in_shader(attribute);
+        if (count_attributes(mesh, attribute->name, attribute->location) > 1)
+            return field_error(reader->diag, field,
+                               "layout entry %zu has the name or location of another attribute", i);
+    }
+    size_t wanted = mesh->buffers.items[0].vertex_count;
+    return buffer->vertex_count == wanted ||
+           field_error(reader->diag, field, "this buffer has %zu vertices, but the first has %zu",
+                       buffer->vertex_count, wanted);
+}
+
+static bool check_built_in_needs(Reader *reader, Field object, const MeshLayer *mesh) {
+    if (mesh->solid.layer.shaders.vertex)
+        return true;
+    if (!count_attributes(mesh, "a_position", LAYOUT_AUTO))
+        return field_error(reader->diag, object,
+                           "no buffer has an attribute named \"a_position\", which the built-in "
+                           "vertex shader needs");
+    return !mesh->solid.texture.source || count_attributes(mesh, "a_texCoord", LAYOUT_AUTO) ||
+           field_error(reader->diag, field_member(reader->arena, object, "texture"),
+                       "a texture needs an attribute named \"a_texCoord\"");
+}
+
+static bool check_mesh(Reader *reader, Field object, void *out) {
+    MeshLayer *mesh = out;
+    Field buffers = field_member(reader->arena, object, "buffers");
+    bool ok = true;
+    for (uint32_t i = 0; i < mesh->buffers.count; i++)
+        ok &= check_buffer_fits(reader, field_item(reader->arena, buffers, i), mesh,
+                                &mesh->buffers.items[i]);
+    ok &= check_built_in_needs(reader, object, mesh);
+    mesh->draw_count = mesh->buffers.items[0].vertex_count;
+    if (mesh->indices.value) {
+        if (!mesh_indices_read(reader, mesh->indices, mesh->draw_count, &mesh->index_data))
+            return false;
+        mesh->draw_count = mesh->index_data.count;
+    }
+    if (mesh->draw_count < primitives[mesh->primitive].least ||
+        mesh->draw_count % primitives[mesh->primitive].multiple)
+        return field_error(reader->diag, mesh->indices.value ? mesh->indices : buffers,
+                           "%zu %s do not make whole %s", mesh->draw_count,
+                           mesh->indices.value ? "indices" : "vertices",
+                           primitive_names[mesh->primitive]);
+    return ok;
+}
+
+static const Param mesh_params[] = {
+    {PARAM(MeshLayer, buffers, LIST, NULL, "Its vertex buffers, all bound to one vertex array."),
+     PARAM_OF_OBJECTS(MeshBuffer, &mesh_buffer_table), .flags = PARAM_REQUIRED, .min = 1,
+     .max = 16},
+    {PARAM(MeshLayer, indices, FIELD, NULL,
+           "A list, or `{\"file\": PATH, \"type\": \"ubyte\", \"ushort\" or \"uint\"}`."),
+     .schema = "{\"anyOf\": [{\"type\": \"array\", \"items\": {\"type\": \"integer\", \"minimum\": "
+               "0}}, {\"type\": \"object\", \"required\": [\"file\", \"type\"]}]}"},
+    {PARAM(MeshLayer, primitive, CHOICE, "\"triangles\"", "What the vertices make."),
+     .choices = primitive_names},
+    {PARAM(MeshLayer, cull, CHOICE, "\"none\"",
+           "The side that is not drawn. The front winds counter-clockwise."),
+     .choices = cull_names},
+    {PARAM(MeshLayer, wrap, CHOICE, "\"clamp\"", "What lies past the texture's edges."),
+     .choices = texture_wrap_names},
+    {PARAM(MeshLayer, point_size, NUMBER, "1", "The side of points."), .unit = "pixels",
+     .flags = PARAM_ANIMATED | PARAM_ABOVE_MIN, .max = 255},
+    {0},
+};
+
+static const ParamTable mesh_table = {
+    .name = "mesh",
+    .doc = "Your own vertices. The built-in shader reads `a_position`, and `a_color` and "
+           "`a_texCoord` if they are there.",
+    .params = mesh_params,
+    .base = &solid_table,
+    .check = check_mesh,
+};
+
+static bool load_mesh(Layer *layer, Load *load) {
+    const MeshLayer *mesh = (const MeshLayer *)layer;
+    layer_load_texture(layer, load, &mesh->solid.texture, mesh->solid.mipmaps);
+    return true;
+}
+
+static bool prepare_mesh(LayerRun *run, const Scene *scene, Diag *diag) {
+    (void)scene;
+    const MeshLayer *mesh = (const MeshLayer *)run->layer;
+    for (size_t i = 0; i < mesh->buffers.count; i++) {
+        const MeshBuffer *buffer = &mesh->buffers.items[i];
+        GLuint id =
+            vertex_array_add_buffer(&run->vertices, buffer->layout.items, buffer->layout.count);
+        vertex_buffer_fill(id, buffer->bytes, buffer->size);
+    }
+    // A copy of the built-in shader, which knows glbake's names, gets the same stand-ins.
+    const MaterialSpec *shaders = &run->layer->shaders;
+    bool is_built_in = !shaders->vertex || material_spec_uses(shaders, STAGE_VERTEX, "glbake_mvp");
+    for (size_t i = 1; i < COUNT_OF(built_in_inputs) && is_built_in; i++) {
+        if (!count_attributes(mesh, built_in_inputs[i].name, LAYOUT_AUTO))
+            vertex_array_add_constant(&run->vertices, built_in_inputs[i].name,
+                                      built_in_inputs[i].absent);
+    }
+    const MeshIndices *indices = &mesh->index_data;
+    if (indices->bytes)
+        vertex_array_set_indices(&run->vertices, indices->type, indices->bytes, indices->count);
+    Sampling sampling = {.filter = mesh->solid.filter,
+                         .wrap_x = mesh->wrap,
+                         .wrap_y = mesh->wrap,
+                         .mipmaps = mesh->solid.mipmaps};
+    return layer_prepare_texture(run, &mesh->solid.texture, sampling, diag);
+}
+
+static void supply_mesh(LayerRun *run, const Scene *scene, Supplies *supplies) {
+    const MeshLayer *mesh = (const MeshLayer *)run->layer;
+    solid_supply(run, scene, 1, supplies);
+    supplies_set_number(supplies, "point_size",
+                        track_number(&mesh->point_size, scene->time) * scene->stage->pixel_scale);
+}
+
+static void draw_mesh(LayerRun *run, const Scene *scene) {
+    const MeshLayer *mesh = (const MeshLayer *)run->layer;
+    solid_draw(run, scene, mesh->cull, primitives[mesh->primitive].mode, mesh->draw_count);
+}
+
+const LayerType mesh_layer = {
+    .table = &mesh_table,
+    .layer_size = sizeof(MeshLayer),
+    .run_size = sizeof(LayerRun),
+    .vertex_shader = "mesh.vert",
+    .fragment_shader = "mesh.frag",
+    .writes_depth = true,
+    .load = load_mesh,
+    .prepare = prepare_mesh,
+    .supply = supply_mesh,
+    .draw = draw_mesh,
+};

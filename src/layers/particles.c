@@ -1,0 +1,218 @@
+#include "base/limits.h"
+#include "base/random.h"
+#include "geometry/burst.h"
+#include "layers/layer.h"
+
+#include <stdlib.h>
+#include <string.h>
+#include <sys/param.h>
+
+// As many squares as 16-bit indices reach. Every batch shares one set of indices and corners.
+enum { BATCH = 16384, CORNERS = 4, INDICES = 6 };
+
+typedef struct ParticlesLayer {
+    Layer layer;
+    Track count, azimuth, elevation, speed, gravity, position, period, point_size, color;
+    double seed;
+
+    size_t most_particles;
+    bool draws_points;
+} ParticlesLayer;
+
+typedef struct ParticlesRun {
+    LayerRun run;
+    GLuint velocities;
+    Burst built;
+    bool is_built;
+} ParticlesRun;
+
+static const Param particles_params[] = {
+    {PARAM(ParticlesLayer, count, INT, "1000", "How many there are."),
+     .flags = PARAM_ANIMATED | PARAM_LIMIT, .max = LIMIT_PARTICLES},
+    {PARAM(ParticlesLayer, azimuth, RANGE, "[0, 360]", "The heading, from +z towards +x."),
+     .unit = "degrees", .flags = PARAM_ANIMATED},
+    {PARAM(ParticlesLayer, elevation, RANGE, "[27, 90]", "The angle above the horizon."),
+     .unit = "degrees", .flags = PARAM_ANIMATED},
+    {PARAM(ParticlesLayer, speed, RANGE, "[1, 2]", "The speed at launch."),
+     .unit = "units a second", .flags = PARAM_ANIMATED},
+    {PARAM(ParticlesLayer, gravity, NUMBER, "[0, -1, 0]", "The acceleration."), .width = 3,
+     .flags = PARAM_ANIMATED},
+    {PARAM(ParticlesLayer, position, NUMBER, "[0, 0, 0]", "Where the burst starts."), .width = 3,
+     .flags = PARAM_ANIMATED},
+    {PARAM(ParticlesLayer, period, NUMBER, "5", "The burst starts again this often; 0 for never."),
+     .unit = "seconds", .flags = PARAM_ANIMATED, .max = INFINITY},
+    {PARAM(ParticlesLayer, point_size, NUMBER, "2", "The side of each particle's square."),
+     .unit = "pixels", .flags = PARAM_ANIMATED, .max = LIMIT_PICTURE_SIDE},
+    {PARAM(ParticlesLayer, color, COLOR, "\"red\"", "Their colour."), .flags = PARAM_ANIMATED},
+    {PARAM(ParticlesLayer, seed, NUMBER, NULL,
+           "Mixed with the job's seed. By default, the number of particle layers before this one."),
+     .flags = PARAM_WHOLE, .min = -0x1p53, .max = 0x1p53},
+    {0},
+};
+
+static const ParamTable particles_table = {
+    .name = "particles",
+    .doc = "A burst. Each particle draws a direction and a speed evenly from the ranges, and at "
+           "τ = t mod `period` is at `position` + v τ + ½ `gravity` τ².",
+    .params = particles_params,
+    .base = &layer_table,
+};
+
+// A user's vertex shader draws points, places its own corners, or has a square put round its
+// result.
+static void fit_user_shaders(ParticlesLayer *self) {
+    MaterialSpec *shaders = &self->layer.shaders;
+    ProgramRequest *request = &shaders->source->request;
+    bool makes_squares = material_spec_uses(shaders, STAGE_VERTEX, "glbake_square_corner");
+    bool places_corners = material_spec_uses(shaders, STAGE_VERTEX, "a_corner");
+    const Value *map = shaders->attributes.value;
+    for (uint32_t i = 0; map && map->kind == VALUE_OBJECT && i < map->count; i++)
+        places_corners |=
+            map->items[i].kind == VALUE_STRING && strcasestr(map->items[i].string, "corner");
+    self->draws_points = material_spec_uses(shaders, STAGE_VERTEX, "gl_PointSize");
+    if (self->draws_points || (places_corners && !makes_squares))
+        return;
+    if (!makes_squares)
+        request->after_vertex = "point_square_main.glsl";
+    if (material_spec_uses(shaders, STAGE_FRAGMENT, "gl_PointCoord"))
+        request->before[STAGE_FRAGMENT] = "point_coord.glsl";
+}
+
+static bool load_particles(Layer *layer, Load *load) {
+    ParticlesLayer *self = (ParticlesLayer *)layer;
+    double least = 0;
+    double most = 0;
+    track_bounds(&self->count, 0, &least, &most);
+    self->most_particles = (size_t)most;
+    load->particles += most;
+    if (!field_has(layer->shaders.field, "seed"))
+        self->seed = layer->ordinal;
+    fit_user_shaders(self);
+    return true;
+}
+
+static void add_squares(VertexArray *vertices, size_t count) {
+    static const VertexAttribute corner = VERTEX_ATTRIBUTE("a_corner", VERTEX_FLOAT, 2);
+    static const float corners[CORNERS][2] = {{0, 0}, {0, 1}, {1, 0}, {1, 1}};
+    static const uint16_t order[INDICES] = {0, 1, 2, 2, 1, 3};
+    float(*all_corners)[CORNERS][2] = memory_zeroed(count, sizeof corners);
+    uint16_t *indices = memory_zeroed(count, sizeof order);
+    for (size_t i = 0; i < count; i++) {
+        memcpy(all_corners[i], corners, sizeof corners);
+        for (size_t k = 0; k < INDICES; k++)
+            indices[i * INDICES + k] = (uint16_t)(i * CORNERS + order[k]);
+    }
+    vertex_buffer_fill(vertex_array_add_buffer(vertices, &corner, 1), all_corners,
+                       count * sizeof corners);
+    vertex_array_set_indices(vertices, VERTEX_USHORT, indices, count * INDICES);
+    free(indices);
+    free(all_corners);
+}
+
+static size_t vertices_each(const ParticlesLayer *self) {
+    return self->draws_points ? 1 : CORNERS;
+}
+
+static bool prepare_particles(LayerRun *run, const Scene *scene, Diag *diag) {
+    (void)scene;
+    (void)diag;
+    static const VertexAttribute velocity = VERTEX_ATTRIBUTE("a_velocity", VERTEX_FLOAT, 3);
+    static const float origin[4] = {0, 0, 0, 1};
+    const ParticlesLayer *self = (const ParticlesLayer *)run->layer;
+    ParticlesRun *state = (ParticlesRun *)run;
+    state->velocities = vertex_array_add_buffer(&run->vertices, &velocity, 1);
+    vertex_buffer_fill(state->velocities, NULL,
+                       self->most_particles * vertices_each(self) * sizeof(vec3));
+    vertex_array_add_constant(&run->vertices, "a_position", origin);
+    vertex_array_add_constant(&run->vertices, "a_color", run->color);
+    if (!self->draws_points)
+        add_squares(&run->vertices, MIN(self->most_particles, BATCH));
+    return true;
+}
+
+static void write_velocities(const ParticlesLayer *self, const ParticlesRun *state) {
+    size_t each = vertices_each(self);
+    vec3 *batch = memory_zeroed(MIN(self->most_particles, BATCH) * each, sizeof(vec3));
+    for (size_t first = 0; first < self->most_particles; first += BATCH) {
+        size_t count = MIN(self->most_particles - first, BATCH);
+        for (size_t i = 0; i < count; i++) {
+            burst_velocity(&state->built, first + i, batch[i * each]);
+            for (size_t corner = 1; corner < each; corner++)
+                glm_vec3_copy(batch[i * each], batch[i * each + corner]);
+        }
+        vertex_buffer_write(state->velocities, first * each * sizeof(vec3), batch,
+                            count * each * sizeof(vec3));
+    }
+    free(batch);
+}
+
+static bool bursts_equal(const Burst *a, const Burst *b) {
+    bool same = true;
+    for (int end = 0; end < 2; end++)
+        same &= a->azimuth[end] == b->azimuth[end] && a->elevation[end] == b->elevation[end] &&
+                a->speed[end] == b->speed[end];
+    return same;
+}
+
+static void update_particles(LayerRun *run, const Scene *scene) {
+    const ParticlesLayer *self = (const ParticlesLayer *)run->layer;
+    ParticlesRun *state = (ParticlesRun *)run;
+    Burst burst = {.key =
+                       random_key(stage_random_key(scene->stage), (uint64_t)(int64_t)self->seed)};
+    track_sample(&self->azimuth, scene->time, burst.azimuth);
+    track_sample(&self->elevation, scene->time, burst.elevation);
+    track_sample(&self->speed, scene->time, burst.speed);
+    if (state->is_built && bursts_equal(&burst, &state->built))
+        return;
+    state->built = burst;
+    state->is_built = true;
+    write_velocities(self, state);
+}
+
+static void supply_particles(LayerRun *run, const Scene *scene, Supplies *supplies) {
+    const ParticlesLayer *self = (const ParticlesLayer *)run->layer;
+    double time = scene->time;
+    vec3 position;
+    mat4 model;
+    track_floats(&self->position, time, position);
+    glm_translate_make(model, position);
+    supplies_set_model(supplies, scene, model);
+    double period = track_number(&self->period, time);
+    supplies_set_number(supplies, "time", period > 0 ? time_wrap(time, period) : time);
+    supplies_set_number(supplies, "period", period);
+    supplies_set_track(supplies, "gravity", &self->gravity, time);
+    supplies_set_number(supplies, "point_size",
+                        track_number(&self->point_size, time) * scene->stage->pixel_scale);
+    track_floats(&self->color, time, run->color);
+}
+
+static void draw_particles(LayerRun *run, const Scene *scene) {
+    const ParticlesLayer *self = (const ParticlesLayer *)run->layer;
+    size_t count =
+        MIN((size_t)lround(track_number(&self->count, scene->time)), self->most_particles);
+    gl.Enable(GL_DEPTH_TEST);
+    gl.DepthMask(GL_FALSE);
+    if (self->draws_points) {
+        vertex_array_draw(&run->vertices, GL_POINTS, count);
+        return;
+    }
+    if (track_number(&self->point_size, scene->time) == 0)
+        return;
+    for (size_t first = 0; first < count; first += BATCH) {
+        vertex_array_seek(&run->vertices, ((ParticlesRun *)run)->velocities, first * CORNERS);
+        vertex_array_draw(&run->vertices, GL_TRIANGLES, MIN(count - first, BATCH) * INDICES);
+    }
+}
+
+const LayerType particles_layer = {
+    .table = &particles_table,
+    .layer_size = sizeof(ParticlesLayer),
+    .run_size = sizeof(ParticlesRun),
+    .vertex_shader = "particles.vert",
+    .fragment_shader = "particles.frag",
+    .load = load_particles,
+    .prepare = prepare_particles,
+    .update = update_particles,
+    .supply = supply_particles,
+    .draw = draw_particles,
+};

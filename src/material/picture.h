@@ -1,0 +1,41 @@
+// What a texture is made from: files, noise or a flat colour. Needs no GL.
+#pragma once
+
+#include "image/image.h"
+#include "param/param.h"
+
+// A PNG or JPEG file whose header has been read.
+typedef struct PictureFile {
+    const Source *source; // NULL if the job gives none
+    Image header;
+} PictureFile;
+
+// A PARAM_CUSTOM reader for a PictureFile.
+bool picture_file_read(Reader *reader, Field field, void *out);
+
+#define PICTURE_FILE_PARAM .read = picture_file_read, .schema = "{\"type\": \"string\"}"
+
+typedef enum PictureKind { PICTURE_FILES, PICTURE_NOISE, PICTURE_SOLID } PictureKind;
+typedef enum PictureShape { SHAPE_FLAT, SHAPE_CUBE, SHAPE_SLICES } PictureShape;
+typedef enum NoiseKind { NOISE_RGBA, NOISE_GRAY, NOISE_SMOOTH } NoiseKind;
+
+// In the order of the enum, then NULL.
+extern const char *const noise_names[];
+
+typedef struct Picture {
+    PictureKind kind;
+    PictureShape shape;
+    int width, height, slices;
+    int depth;                // bits a channel
+    const PictureFile *files; // one for each slice
+    NoiseKind noise;
+    int seed;
+    double color[4];
+} Picture;
+
+Picture picture_of_file(const PictureFile *file);
+bool picture_equals(const Picture *a, const Picture *b);
+
+// `job_key` is where noise takes its randomness from.
+bool picture_make_slice(const Picture *picture, int slice, uint64_t job_key, Image *image,
+                        Diag *diag);

@@ -1,0 +1,98 @@
+#include "param/field.h"
+
+#include "base/path.h"
+
+#include <string.h>
+
+Field field_root(const Value *root) {
+    return (Field){.value = root, .anchor = root, .path = ""};
+}
+
+static Field child(Arena *arena, Field parent, const char *name, const Value *value) {
+    return (Field){.value = value,
+                   .anchor = value ? value : parent.anchor,
+                   .path = *parent.path ? arena_format(arena, "%s.%s", parent.path, name) : name};
+}
+
+Field field_member(Arena *arena, Field object, const char *key) {
+    return child(arena, object, key, value_member(object.value, key));
+}
+
+Field field_item(Arena *arena, Field container, uint32_t index) {
+    const Value *item = &container.value->items[index];
+    return child(arena, container, item->key ? item->key : arena_format(arena, "%u", index), item);
+}
+
+bool field_has(Field object, const char *key) {
+    return value_member(object.value, key) != NULL;
+}
+
+PRINTF_LIKE(4, 0)
+static void report(Diag *diag, DiagEntry entry, Field field, const char *format,
+                   va_list arguments) {
+    Arena scratch = {0};
+    entry.message = arena_format(&scratch, "%s%s%s", field.path, *field.path ? ": " : "",
+                                 arena_vformat(&scratch, format, arguments));
+    diag_add(diag, entry);
+    arena_finish(&scratch);
+}
+
+// Finding a line means reading the file up to it, which a flood of errors must not repeat.
+static DiagEntry entry_at(const Diag *diag, DiagKind kind, const Value *value, uint32_t offset) {
+    return (DiagEntry){.kind = kind,
+                       .place = diag_is_full(diag) ? NOWHERE : source_place(value->source, offset)};
+}
+
+bool field_error(Diag *diag, Field field, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    report(diag, entry_at(diag, DIAG_INPUT, field.anchor, field.anchor->offset), field, format,
+           arguments);
+    va_end(arguments);
+    return false;
+}
+
+void field_warning(Diag *diag, Field field, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    report(diag, entry_at(diag, DIAG_WARNING, field.anchor, field.anchor->offset), field, format,
+           arguments);
+    va_end(arguments);
+}
+
+bool field_key_error(Diag *diag, Field field, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    report(diag, entry_at(diag, DIAG_INPUT, field.anchor, field.anchor->key_offset), field, format,
+           arguments);
+    va_end(arguments);
+    return false;
+}
+
+bool field_expected(Diag *diag, Field field, const char *what) {
+    Arena scratch = {0};
+    field_error(diag, field, "expected %s, got %s", what,
+                field.value ? value_describe(&scratch, field.value) : "nothing");
+    arena_finish(&scratch);
+    return false;
+}
+
+const char *field_path(Reader *reader, Field field) {
+    if (!field.value || field.value->kind != VALUE_STRING || !*field.value->string) {
+        field_expected(reader->diag, field, "a path");
+        return NULL;
+    }
+    return path_join(reader->arena, field.value->source->folder, field.value->string);
+}
+
+const Source *field_read_file(Reader *reader, Field field, uint64_t limit) {
+    const char *path = field_path(reader, field);
+    if (!path)
+        return NULL;
+    const char *why = NULL;
+    const Source *file = inputs_read(reader->inputs, path, limit, &why);
+    if (!file)
+        field_error(reader->diag, field, "cannot read \"%s\": %s%s", path, why,
+                    strchr(path, '\\') ? " (folders are separated by /, not \\)" : "");
+    return file;
+}

@@ -1,0 +1,66 @@
+#include "render/frames.h"
+
+#include "base/limits.h"
+#include "base/queue.h"
+
+#include <stdatomic.h>
+#include <stdlib.h>
+#include <sys/param.h>
+
+#define MOST_WAITING_BYTES (512 * MIB)
+
+typedef struct FrameLoop {
+    const FrameSink *sink;
+    Diag faults; // only commits touch it, until the queue is gone
+    atomic_bool has_failed;
+} FrameLoop;
+
+static void process_frame(void *context, void *item) {
+    FrameLoop *loop = context;
+    if (loop->sink->process && !loop->has_failed)
+        loop->sink->process(loop->sink->context, item);
+}
+
+static void commit_frame(void *context, void *item) {
+    FrameLoop *loop = context;
+    Frame *frame = item;
+    if (!loop->has_failed) {
+        if (loop->sink->commit && !frame->diag.errors)
+            loop->sink->commit(loop->sink->context, frame);
+        diag_merge(&loop->faults, &frame->diag);
+        loop->has_failed = frame->diag.errors > 0;
+    }
+    image_finish(&frame->picture);
+    text_finish(&frame->bytes);
+    diag_finish(&frame->diag);
+    free(frame);
+}
+
+bool frames_render(Renderer *renderer, FrameRange range, const FrameSink *sink, Diag *diag) {
+    const Job *job = renderer_job(renderer);
+    FrameLoop loop = {.sink = sink};
+    int threads = (int)MIN((size_t)sink->threads, range.count > 1 ? range.count : 0);
+    // Counted as 8-bit frames: one for each worker and one waiting keeps them all busy.
+    size_t frame_bytes = (size_t)job->width * (size_t)job->height * 4;
+    Queue *queue = queue_create(
+        &(QueueSettings){.threads = threads,
+                         .byte_limit = MIN(frame_bytes * ((size_t)threads + 1), MOST_WAITING_BYTES),
+                         .context = &loop,
+                         .process = process_frame,
+                         .commit = commit_frame});
+
+    bool ok = true;
+    for (size_t i = 0; i < range.count && ok && !loop.has_failed; i++) {
+        Frame *frame = memory_zeroed(1, sizeof *frame);
+        frame->number = range.first + i;
+        ok = renderer_draw(renderer, job_frame_time(job, frame->number), &frame->picture, diag);
+        if (ok)
+            queue_push(queue, frame, frame_bytes);
+        else
+            free(frame);
+    }
+    queue_destroy(queue);
+    diag_merge(diag, &loop.faults);
+    diag_finish(&loop.faults);
+    return ok && !loop.has_failed;
+}

@@ -1,0 +1,26 @@
+// The frame loop. While GL draws one frame, workers take the earlier ones to a sink.
+#pragma once
+
+#include "render/renderer.h"
+
+// Freed after its commit. A sink that keeps the picture moves it out and zeroes this one.
+typedef struct Frame {
+    size_t number;
+    Image picture;
+    Text bytes; // for `process` to hand something to `commit`
+    Diag diag;  // an error here stops the loop
+} Frame;
+
+// Either function may be NULL.
+typedef struct FrameSink {
+    void *context;
+    void (*process)(void *context, Frame *frame); // on any worker, several at once
+    void (*commit)(void *context, Frame *frame);  // one at a time, in order
+    int threads;                                  // with 0, all is done on the caller's thread
+} FrameSink;
+
+typedef struct FrameRange {
+    size_t first, count;
+} FrameRange;
+
+bool frames_render(Renderer *renderer, FrameRange range, const FrameSink *sink, Diag *diag);

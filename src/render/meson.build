@@ -1,0 +1,4 @@
+sources += files(
+  'frames.c',
+  'renderer.c',
+)

@@ -1,0 +1,126 @@
+#include "render/renderer.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+
+struct Renderer {
+    const Job *job;
+    const Watch *watch;
+    int depth;
+    Canvas canvas;
+    LayerRun **runs;
+    char doing[64];
+};
+
+static void watch_begin(const Watch *watch, const char *job_path, const char *doing) {
+    if (watch->begin)
+        watch->begin(watch->context, job_path, doing);
+}
+
+static void watch_end(const Watch *watch) {
+    if (watch->end)
+        watch->end(watch->context);
+}
+
+const DriverInfo *studio_open(Studio *studio, bool needs_desktop_gl, Diag *diag) {
+    watch_begin(&studio->watch, "glbake", "making a context");
+    const DriverInfo *driver = contexts_activate(&studio->contexts, needs_desktop_gl, diag);
+    watch_end(&studio->watch);
+    return driver;
+}
+
+static void restart_clock(void *context) {
+    const Renderer *renderer = context;
+    watch_begin(renderer->watch, renderer->job->path, renderer->doing);
+}
+
+// A lone shader's output needs no blending, averaging or conversion, so the driver can round it
+// straight to bytes.
+static bool draws_bytes(const Renderer *renderer) {
+    return !renderer->canvas.can_blend && renderer->depth == 8;
+}
+
+static bool prepare(Renderer *renderer, Diag *diag) {
+    const Job *job = renderer->job;
+    Canvas *canvas = &renderer->canvas;
+    TargetSettings settings = {.width = job->stage.width,
+                               .height = job->stage.height,
+                               .format = draws_bytes(renderer) ? GL_RGBA8 : GL_RGBA32F,
+                               .has_depth = job->has_depth};
+    if (!target_init(&canvas->target, &canvas->gpu, settings, diag))
+        return false;
+    Scene scene = scene_at(&job->stage, job_frame_time(job, 0));
+    renderer->runs = ARENA_NEW(&canvas->gpu.arena, LayerRun *, job->layers.count);
+    bool ok = true;
+    for (size_t i = 0; i < job->layers.count; i++) {
+        renderer->runs[i] = layer_prepare(job->layers.items[i], canvas, &scene, diag);
+        ok &= renderer->runs[i] != NULL;
+    }
+    return ok;
+}
+
+Renderer *renderer_create(Studio *studio, const Job *job, int depth, Diag *diag) {
+    const DriverInfo *driver = studio_open(studio, job->needs_desktop_gl, diag);
+    if (!driver)
+        return NULL;
+    Renderer *renderer = memory_zeroed(1, sizeof *renderer);
+    *renderer = (Renderer){.job = job, .watch = &studio->watch, .depth = depth};
+    renderer->canvas = (Canvas){
+        .stage = &job->stage,
+        .gpu = {.driver = driver},
+        .textures = {.gpu = &renderer->canvas.gpu, .job_key = stage_random_key(&job->stage)},
+        .can_blend = !job->is_lone_shader || job->stage.alpha != ALPHA_STORED,
+        .on_step = restart_clock,
+        .step_context = renderer};
+    watch_begin(renderer->watch, job->path, "compiling its shaders");
+    bool ok = prepare(renderer, diag);
+    watch_end(renderer->watch);
+    if (ok)
+        return renderer;
+    renderer_destroy(renderer);
+    return NULL;
+}
+
+void renderer_destroy(Renderer *renderer) {
+    if (!renderer)
+        return;
+    watch_begin(renderer->watch, renderer->job->path, "freeing its objects");
+    gpu_finish(&renderer->canvas.gpu);
+    watch_end(renderer->watch);
+    free(renderer);
+}
+
+const Job *renderer_job(const Renderer *renderer) {
+    return renderer->job;
+}
+
+const DriverInfo *renderer_driver(const Renderer *renderer) {
+    return renderer->canvas.gpu.driver;
+}
+
+static void draw_layers(Renderer *renderer, const Scene *scene) {
+    vec4 background = {0};
+    if (renderer->canvas.can_blend)
+        scene_color(scene, &renderer->job->background, background);
+    target_clear(&renderer->canvas.target, background);
+    for (size_t i = 0; i < renderer->job->layers.count; i++)
+        layer_draw(renderer->runs[i], scene);
+}
+
+bool renderer_draw(Renderer *renderer, double time, Image *picture, Diag *diag) {
+    const Job *job = renderer->job;
+    Scene scene = scene_at(&job->stage, time);
+    snprintf(renderer->doing, sizeof renderer->doing, "drawing the frame at %.6g s", time);
+    restart_clock(renderer);
+    draw_layers(renderer, &scene);
+    image_init_uncleared(picture, job->width, job->height, renderer->depth);
+    if (draws_bytes(renderer))
+        target_read_bytes(&renderer->canvas.target, picture);
+    else
+        target_resolve(&renderer->canvas.target, job->stage.antialias, job->stage.alpha, picture);
+    bool ok = gl_check(diag, renderer->doing);
+    watch_end(renderer->watch);
+    if (!ok)
+        image_finish(picture);
+    return ok;
+}

@@ -1,0 +1,34 @@
+// Draws one job's frames, on the thread that has the GL context.
+#pragma once
+
+#include "job/job.h"
+
+// Told when the driver is at work, since a call that hangs or crashes never returns to say so.
+// `begin` may be called again before `end`, to start the clock afresh.
+typedef struct Watch {
+    void (*begin)(void *context, const char *job_path, const char *doing);
+    void (*end)(void *context);
+    void *context;
+} Watch;
+
+// What every job of a process is drawn with.
+typedef struct Studio {
+    Contexts contexts;
+    Watch watch; // may be zeroed
+} Studio;
+
+// Makes the usual context current, under the watch. NULL after reporting why there is none.
+const DriverInfo *studio_open(Studio *studio, bool needs_desktop_gl, Diag *diag);
+
+typedef struct Renderer Renderer;
+
+// Compiles and binds everything, for pictures of `depth` bits a channel. The job must outlive the
+// renderer, and a studio has one renderer at a time. NULL after reporting all faults.
+Renderer *renderer_create(Studio *studio, const Job *job, int depth, Diag *diag);
+void renderer_destroy(Renderer *renderer);
+
+const Job *renderer_job(const Renderer *renderer);
+const DriverInfo *renderer_driver(const Renderer *renderer);
+
+// Makes a new picture of the job at that time. On failure the picture is left zeroed.
+bool renderer_draw(Renderer *renderer, double time, Image *picture, Diag *diag);

@@ -1,0 +1,5 @@
+sources += files(
+  'camera.c',
+  'scene.c',
+  'touch.c',
+)

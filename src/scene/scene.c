@@ -1,0 +1,41 @@
+#include "scene/scene.h"
+
+#include "base/limits.h"
+
+double stage_frame_number(const Stage *stage, double time) {
+    return floor((time + TIME_EPSILON) * stage->fps + 0.5);
+}
+
+bool stage_check_frame_size(double width, double height, Field field, Diag *diag) {
+    if (width > LIMIT_PICTURE_SIDE || height > LIMIT_PICTURE_SIDE)
+        return field_error(diag, field,
+                           "%.0f x %.0f, with scale and antialias, is past the limit of %d pixels "
+                           "a side",
+                           width, height, LIMIT_PICTURE_SIDE);
+    return width * height <= (double)LIMIT_FRAME_AREA_SIDE * LIMIT_FRAME_AREA_SIDE ||
+           field_error(diag, field,
+                       "%.0f x %.0f, with scale and antialias, is past the limit on a frame's "
+                       "area, %d x %d",
+                       width, height, LIMIT_FRAME_AREA_SIDE, LIMIT_FRAME_AREA_SIDE);
+}
+
+Scene scene_at(const Stage *stage, double time) {
+    Scene scene = {.stage = stage,
+                   .time = time,
+                   .frame = stage_frame_number(stage, time),
+                   .mouse = touches_mouse(&stage->touches, time, stage->fps)};
+    track_floats(&stage->camera.position, time, scene.camera_position);
+    camera_view(&stage->camera, time, scene.view);
+    camera_projection(&stage->camera, time, (double)stage->width / stage->height, scene.projection);
+    return scene;
+}
+
+uint64_t stage_random_key(const Stage *stage) {
+    return (uint64_t)(int64_t)stage->seed;
+}
+
+void scene_color(const Scene *scene, const Track *color, vec4 out) {
+    track_floats(color, scene->time, out);
+    if (scene->stage->alpha != ALPHA_STORED)
+        glm_vec3_scale(out, out[3], out);
+}

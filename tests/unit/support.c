@@ -1,0 +1,7 @@
+#include "base/memory.h"
+
+#include <stdlib.h>
+
+void memory_exhausted(void) {
+    abort();
+}
