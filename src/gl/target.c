@@ -53,20 +53,35 @@ void target_clear(const Target *target, const float color[4]) {
     gl.Clear(GL_COLOR_BUFFER_BIT | GL_DEPTH_BUFFER_BIT);
 }
 
-void target_resolve(const Target *target, int factor, AlphaMode alpha, Image *image) {
+void target_read_rows(const Target *target, int factor, RowReader *read, void *context) {
+    int height = target->color.height / factor;
     size_t floats_per_row = (size_t)target->color.width * 4 * (size_t)factor;
     int band = (int)MAX(BAND_BYTES / (floats_per_row * sizeof(float)), 1);
     float *samples = memory_resize(NULL, floats_per_row * sizeof(float) * (size_t)band);
     target_bind(target);
-    for (int bottom = 0; bottom < image->height; bottom += band) {
-        int rows = MIN(band, image->height - bottom);
+    for (int bottom = 0; bottom < height; bottom += band) {
+        int rows = MIN(band, height - bottom);
         gl.ReadPixels(0, bottom * factor, target->color.width, rows * factor, GL_RGBA, GL_FLOAT,
                       samples);
         for (int i = 0; i < rows; i++)
-            image_resolve_row(image, image->height - 1 - bottom - i,
-                              samples + floats_per_row * (size_t)i, factor, alpha);
+            read(context, height - 1 - bottom - i, samples + floats_per_row * (size_t)i);
     }
     free(samples);
+}
+
+typedef struct Resolving {
+    Image *image;
+    int factor;
+    AlphaMode alpha;
+} Resolving;
+
+static void resolve_row(void *context, int y, const float *samples) {
+    const Resolving *resolving = context;
+    image_resolve_row(resolving->image, y, samples, resolving->factor, resolving->alpha);
+}
+
+void target_resolve(const Target *target, int factor, AlphaMode alpha, Image *image) {
+    target_read_rows(target, factor, resolve_row, &(Resolving){image, factor, alpha});
 }
 
 void target_read_bytes(const Target *target, Image *image) {

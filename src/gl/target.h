@@ -21,6 +21,11 @@ void target_bind(const Target *target);
 // Binds it, and clears its colour and depth.
 void target_clear(const Target *target, const float color[4]);
 
+// Hands over a float target's RGBA samples, `factor` rows at a time. `y` counts those groups from
+// the top, though the bottom one comes first.
+typedef void RowReader(void *context, int y, const float *samples);
+void target_read_rows(const Target *target, int factor, RowReader *read, void *context);
+
 // Reads a float target into a picture that is `factor` times smaller each way.
 void target_resolve(const Target *target, int factor, AlphaMode alpha, Image *image);
 

@@ -75,18 +75,11 @@ static bool set_sizes(Job *job, Field size, Diag *diag) {
     return true;
 }
 
-static bool is_always(const Track *track, size_t component, double value) {
-    double least = 0;
-    double greatest = 0;
-    track_bounds(track, component, &least, &greatest);
-    return least == value && greatest == value;
-}
-
 static bool is_lone_shader(const Job *job) {
     const Layer *layer = job->layers.count == 1 ? job->layers.items[0] : NULL;
-    return layer && layer->type == &shader_layer && is_always(&job->background, 3, 0) &&
-           is_always(&layer->opacity, 0, 1) && layer->blend_mode == BLEND_NORMAL &&
-           job->stage.antialias == 1;
+    return layer && layer->type == &shader_layer && track_is_always(&job->background, 3, 0) &&
+           track_is_always(&layer->opacity, 0, 1) && layer->blend_mode == BLEND_NORMAL &&
+           job->stage.antialias == 1 && !job->finish.is_on;
 }
 
 static bool place_layer(Job *job, size_t index, Reader *reader) {
@@ -133,12 +126,14 @@ static bool load_layers(JobKeys *keys, Reader *reader, const JobOptions *options
 
 static bool check_totals(const Job *job, Field layers, Diag *diag) {
     double samples = (double)job->stage.width * job->stage.height;
-    double bytes = job->load.gpu_bytes + samples * (job->has_depth ? 20 : 16);
+    double bytes = job->load.gpu_bytes +
+                   samples * ((job->has_depth ? 20 : 16) + finish_bytes_per_sample(&job->finish));
     bool ok = true;
     if (bytes > (double)LIMIT_GPU_BYTES)
-        ok =
-            field_error(diag, layers, "the targets and textures take %.2f GiB; the limit is %d GiB",
-                        bytes / (1024.0 * MIB), (int)(LIMIT_GPU_BYTES / MIB / 1024));
+        ok = field_error(diag, layers,
+                         "the targets and textures%s take %.2f GiB; the limit is %d GiB",
+                         job->finish.is_on ? ", with finishing," : "", bytes / (1024.0 * MIB),
+                         (int)(LIMIT_GPU_BYTES / MIB / 1024));
     if (job->load.particles > LIMIT_PARTICLES)
         ok = field_error(diag, layers, "together they have %.0f particles; the limit is %d",
                          job->load.particles, LIMIT_PARTICLES);

@@ -2,6 +2,7 @@
 // changes it.
 #pragma once
 
+#include "job/finish_settings.h"
 #include "job/job_file.h"
 #include "job/sheet_settings.h"
 #include "job/test_settings.h"
@@ -21,6 +22,7 @@ typedef struct Job {
     Track background;
     Timeline timeline;
     PARAM_ITEMS(Layer *) layers;
+    FinishSettings finish;
     TestSettings test;
     SheetSettings sheet;
 

@@ -1,5 +1,6 @@
 sources += files(
   'cases.c',
+  'finish_settings.c',
   'job.c',
   'job_file.c',
   'job_table.c',

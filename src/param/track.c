@@ -96,3 +96,10 @@ void track_bounds(const Track *track, size_t component, double *least, double *g
         *greatest = fmax(*greatest, track->values[key * track->width + component]);
     }
 }
+
+bool track_is_always(const Track *track, size_t component, double value) {
+    double least = 0;
+    double greatest = 0;
+    track_bounds(track, component, &least, &greatest);
+    return least == value && greatest == value;
+}

@@ -34,5 +34,8 @@ bool track_is_constant(const Track *track);
 // The least and the greatest that any key gives one component.
 void track_bounds(const Track *track, size_t component, double *least, double *greatest);
 
+// Whether every key gives one component that value.
+bool track_is_always(const Track *track, size_t component, double value);
+
 // `time` modulo `period`, from 0 up to but not including it.
 double time_wrap(double time, double period);

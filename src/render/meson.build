@@ -1,4 +1,9 @@
 sources += files(
+  '../image/bloom.c',
+  '../image/film.c',
+  '../image/pixel_art.c',
+  '../image/tonemap.c',
+  'finish.c',
   'frames.c',
   'renderer.c',
 )

@@ -1,5 +1,7 @@
 #include "render/renderer.h"
 
+#include "render/finish.h"
+
 #include <stdio.h>
 #include <stdlib.h>
 
@@ -100,11 +102,33 @@ const DriverInfo *renderer_driver(const Renderer *renderer) {
 
 static void draw_layers(Renderer *renderer, const Scene *scene) {
     vec4 background = {0};
-    if (renderer->canvas.can_blend)
+    if (renderer->canvas.can_blend && !renderer->job->finish.defers_background)
         scene_color(scene, &renderer->job->background, background);
     target_clear(&renderer->canvas.target, background);
     for (size_t i = 0; i < renderer->job->layers.count; i++)
         layer_draw(renderer->runs[i], scene);
+}
+
+static void draw_plain(Renderer *renderer, const Scene *scene, Image *picture) {
+    draw_layers(renderer, scene);
+    if (draws_bytes(renderer))
+        target_read_bytes(&renderer->canvas.target, picture);
+    else
+        target_resolve(&renderer->canvas.target, scene->stage->antialias, scene->stage->alpha,
+                       picture);
+}
+
+static void draw_finished(Renderer *renderer, const Scene *scene, Image *picture) {
+    const Job *job = renderer->job;
+    Film film;
+    film_init(&film, job->stage.width, job->stage.height);
+    for (int i = 0; i < job->finish.motion_blur.samples; i++) {
+        Scene moment = finish_moment(job, scene, i);
+        draw_layers(renderer, &moment);
+        finish_expose(job, scene, &renderer->canvas.target, &film);
+    }
+    finish_develop(job, scene, &film, picture);
+    film_finish(&film);
 }
 
 bool renderer_draw(Renderer *renderer, double time, Image *picture, Diag *diag) {
@@ -112,12 +136,8 @@ bool renderer_draw(Renderer *renderer, double time, Image *picture, Diag *diag) 
     Scene scene = scene_at(&job->stage, time);
     snprintf(renderer->doing, sizeof renderer->doing, "drawing the frame at %.6g s", time);
     restart_clock(renderer);
-    draw_layers(renderer, &scene);
     image_init_uncleared(picture, job->width, job->height, renderer->depth);
-    if (draws_bytes(renderer))
-        target_read_bytes(&renderer->canvas.target, picture);
-    else
-        target_resolve(&renderer->canvas.target, job->stage.antialias, job->stage.alpha, picture);
+    (job->finish.is_on ? draw_finished : draw_plain)(renderer, &scene, picture);
     bool ok = gl_check(diag, renderer->doing);
     watch_end(renderer->watch);
     if (!ok)

@@ -1,0 +1,35 @@
+// A picture of premultiplied floats, top row first, in which light may be brighter than white.
+#pragma once
+
+#include "image/resolve.h"
+#include "image/rgba.h"
+
+typedef struct Film {
+    int width, height;
+    Rgba *pixels;
+} Film;
+
+// Transparent black.
+void film_init(Film *film, int width, int height);
+void film_finish(Film *film);
+
+static inline Rgba *film_row(const Film *film, int y) {
+    return film->pixels + (size_t)y * (size_t)film->width;
+}
+
+static inline size_t film_area(const Film *film) {
+    return (size_t)film->width * (size_t)film->height;
+}
+
+// Adds a row of samples with their colour times `exposure`, and all of it times `share`. What it
+// adds is finite and not negative, so that no later sum can spread a NaN.
+void film_expose_row(Film *film, int y, const float *samples, float exposure, float share);
+
+// Clamps each sample, and averages blocks of them into a film `factor` times smaller each way.
+void film_shrink(Film *film, int factor);
+
+// Fades to nothing in the outermost pixels, over `distance` pixels.
+void film_fade_edges(Film *film, float distance);
+
+// Writes the film over a premultiplied background into a picture of its size. The film is spoilt.
+void film_print(Film *film, const float background[4], AlphaMode alpha, Image *picture);

@@ -1,0 +1,18 @@
+// Large pixels with hard edges, on a palette.
+#pragma once
+
+#include "image/film.h"
+
+typedef struct PaletteColor {
+    double rgba[4]; // straight
+} PaletteColor;
+
+typedef struct PixelArt {
+    const PaletteColor *palette;
+    size_t palette_size; // with 0, colours are kept
+    double cell_size;    // in the film's pixels, at least 1
+    float dither, alpha_threshold;
+} PixelArt;
+
+// For a film with nothing brighter than white. Cells start at its top left.
+void film_pixelate(Film *film, const PixelArt *art);
