@@ -1,0 +1,99 @@
+#include "compare/compare_files.h"
+
+#include "base/queue.h"
+#include "compare/diff_picture.h"
+#include "image/decode.h"
+#include "image/png_stream.h"
+
+#include <stdlib.h>
+#include <sys/param.h>
+
+enum { BAND_BYTES = 128 << 10, WAITING_BANDS = 8 };
+
+// The caller's thread reads the expected bands; one worker reads the actual ones and compares.
+typedef struct Streaming {
+    const CompareSettings *settings;
+    Comparison *comparison;
+    PngStream *actual;
+    int top;
+    Diag diag;
+} Streaming;
+
+static void compare_band(void *context, void *item) {
+    Streaming *streaming = context;
+    const Image *expected = item;
+    Image actual = {0};
+    if (!streaming->diag.errors && png_stream_read(streaming->actual, expected->height, &actual))
+        comparison_add_band(streaming->comparison, expected, &actual, streaming->top,
+                            streaming->settings);
+    streaming->top += expected->height;
+    image_finish(&actual);
+}
+
+static void free_band(void *context, void *item) {
+    (void)context;
+    image_finish(item);
+    free(item);
+}
+
+static void stream_bands(PngStream *expected, Streaming *streaming) {
+    const Image *whole = png_stream_header(expected);
+    int rows = (int)MAX(BAND_BYTES / image_row_size(whole), 1);
+    Queue *queue = queue_create(&(QueueSettings){.threads = 1,
+                                                 .byte_limit = WAITING_BANDS,
+                                                 .context = streaming,
+                                                 .process = compare_band,
+                                                 .commit = free_band});
+    for (int top = 0; top < whole->height; top += rows) {
+        Image *band = memory_zeroed(1, sizeof *band);
+        if (!png_stream_read(expected, MIN(rows, whole->height - top), band)) {
+            free_band(NULL, band);
+            break;
+        }
+        queue_push(queue, band, 1);
+    }
+    queue_destroy(queue);
+}
+
+// False if the files must be read whole instead, which also finds and words any fault in them.
+static bool compare_streams(const char *expected_path, const char *actual_path,
+                            const CompareSettings *settings, Comparison *comparison) {
+    Diag faults = {0};
+    Streaming streaming = {.settings = settings, .comparison = comparison};
+    PngStream *expected = png_stream_create(expected_path, &faults);
+    streaming.actual = png_stream_create(actual_path, &streaming.diag);
+    bool ok = expected && streaming.actual;
+    if (ok)
+        *comparison =
+            comparison_begin(png_stream_header(expected), png_stream_header(streaming.actual));
+    ok = ok && comparison->same_size;
+    if (ok) {
+        stream_bands(expected, &streaming);
+        comparison_end(comparison, settings);
+    }
+    ok = ok && !faults.errors && !streaming.diag.errors;
+    png_stream_destroy(expected);
+    png_stream_destroy(streaming.actual);
+    diag_finish(&faults);
+    diag_finish(&streaming.diag);
+    return ok;
+}
+
+bool compare_files(const char *expected_path, const char *actual_path,
+                   const CompareSettings *settings, Comparison *comparison, Image *diff,
+                   Diag *diag) {
+    if (!diff && !settings->shift && settings->max_flip < 0 &&
+        compare_streams(expected_path, actual_path, settings, comparison))
+        return true;
+    Image expected;
+    Image actual;
+    bool ok = image_load(expected_path, &expected, diag);
+    ok &= image_load(actual_path, &actual, diag);
+    if (ok)
+        *comparison = compare_images(&expected, &actual, settings);
+    if (ok && diff)
+        diff_picture_init(diff, &expected, &actual, settings);
+    image_finish(&expected);
+    image_finish(&actual);
+    return ok;
+}

@@ -1,0 +1,9 @@
+// A picture of where two pictures differ.
+#pragma once
+
+#include "compare/compare.h"
+
+// The expected picture in pale grey; pixels beyond the tolerance from orange (just) to red (by
+// 64 levels or more); ignored ones blue. With two sizes, what only one picture covers is red.
+void diff_picture_init(Image *diff, const Image *expected, const Image *actual,
+                       const CompareSettings *settings);
