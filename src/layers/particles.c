@@ -1,62 +1,8 @@
-#include "base/limits.h"
-#include "base/random.h"
-#include "geometry/burst.h"
-#include "layers/layer.h"
+#include "layers/particles.h"
 
 #include <stdlib.h>
 #include <string.h>
 #include <sys/param.h>
-
-// As many squares as 16-bit indices reach. Every batch shares one set of indices and corners.
-enum { BATCH = 16384, CORNERS = 4, INDICES = 6 };
-
-typedef struct ParticlesLayer {
-    Layer layer;
-    Track count, azimuth, elevation, speed, gravity, position, period, point_size, color;
-    double seed;
-
-    size_t most_particles;
-    bool draws_points;
-} ParticlesLayer;
-
-typedef struct ParticlesRun {
-    LayerRun run;
-    GLuint velocities;
-    Burst built;
-    bool is_built;
-} ParticlesRun;
-
-static const Param particles_params[] = {
-    {PARAM(ParticlesLayer, count, INT, "1000", "How many there are."),
-     .flags = PARAM_ANIMATED | PARAM_LIMIT, .max = LIMIT_PARTICLES},
-    {PARAM(ParticlesLayer, azimuth, RANGE, "[0, 360]", "The heading, from +z towards +x."),
-     .unit = "degrees", .flags = PARAM_ANIMATED},
-    {PARAM(ParticlesLayer, elevation, RANGE, "[27, 90]", "The angle above the horizon."),
-     .unit = "degrees", .flags = PARAM_ANIMATED},
-    {PARAM(ParticlesLayer, speed, RANGE, "[1, 2]", "The speed at launch."),
-     .unit = "units a second", .flags = PARAM_ANIMATED},
-    {PARAM(ParticlesLayer, gravity, NUMBER, "[0, -1, 0]", "The acceleration."), .width = 3,
-     .flags = PARAM_ANIMATED},
-    {PARAM(ParticlesLayer, position, NUMBER, "[0, 0, 0]", "Where the burst starts."), .width = 3,
-     .flags = PARAM_ANIMATED},
-    {PARAM(ParticlesLayer, period, NUMBER, "5", "The burst starts again this often; 0 for never."),
-     .unit = "seconds", .flags = PARAM_ANIMATED, .max = INFINITY},
-    {PARAM(ParticlesLayer, point_size, NUMBER, "2", "The side of each particle's square."),
-     .unit = "pixels", .flags = PARAM_ANIMATED, .max = LIMIT_PICTURE_SIDE},
-    {PARAM(ParticlesLayer, color, COLOR, "\"red\"", "Their colour."), .flags = PARAM_ANIMATED},
-    {PARAM(ParticlesLayer, seed, NUMBER, NULL,
-           "Mixed with the job's seed. By default, the number of particle layers before this one."),
-     .flags = PARAM_WHOLE, .min = -0x1p53, .max = 0x1p53},
-    {0},
-};
-
-static const ParamTable particles_table = {
-    .name = "particles",
-    .doc = "A burst. Each particle draws a direction and a speed evenly from the ranges, and at "
-           "τ = t mod `period` is at `position` + v τ + ½ `gravity` τ².",
-    .params = particles_params,
-    .base = &layer_table,
-};
 
 // A user's vertex shader draws points, places its own corners, or has a square put round its
 // result.
@@ -78,16 +24,22 @@ static void fit_user_shaders(ParticlesLayer *self) {
         request->before[STAGE_FRAGMENT] = "point_coord.glsl";
 }
 
+static size_t quads_each(const ParticlesLayer *self) {
+    return self->generations * ((size_t)self->trail + 1);
+}
+
 static bool load_particles(Layer *layer, Load *load) {
     ParticlesLayer *self = (ParticlesLayer *)layer;
     double least = 0;
     double most = 0;
     track_bounds(&self->count, 0, &least, &most);
     self->most_particles = (size_t)most;
-    load->particles += most;
+    load->particles += most * (double)quads_each(self);
     if (!field_has(layer->shaders.field, "seed"))
         self->seed = layer->ordinal;
     fit_user_shaders(self);
+    if (self->is_effect)
+        effect_load(self, load);
     return true;
 }
 
@@ -115,18 +67,22 @@ static size_t vertices_each(const ParticlesLayer *self) {
 
 static bool prepare_particles(LayerRun *run, const Scene *scene, Diag *diag) {
     (void)scene;
-    (void)diag;
     static const VertexAttribute velocity = VERTEX_ATTRIBUTE("a_velocity", VERTEX_FLOAT, 3);
     static const float origin[4] = {0, 0, 0, 1};
     const ParticlesLayer *self = (const ParticlesLayer *)run->layer;
     ParticlesRun *state = (ParticlesRun *)run;
-    state->velocities = vertex_array_add_buffer(&run->vertices, &velocity, 1);
-    vertex_buffer_fill(state->velocities, NULL,
+    state->batch_size = MIN(self->most_particles * quads_each(self), BATCH);
+    if (self->is_effect) {
+        add_squares(&run->vertices, state->batch_size);
+        return effect_prepare(state, diag);
+    }
+    state->buffer = vertex_array_add_buffer(&run->vertices, &velocity, 1);
+    vertex_buffer_fill(state->buffer, NULL,
                        self->most_particles * vertices_each(self) * sizeof(vec3));
     vertex_array_add_constant(&run->vertices, "a_position", origin);
     vertex_array_add_constant(&run->vertices, "a_color", run->color);
     if (!self->draws_points)
-        add_squares(&run->vertices, MIN(self->most_particles, BATCH));
+        add_squares(&run->vertices, state->batch_size);
     return true;
 }
 
@@ -140,29 +96,17 @@ static void write_velocities(const ParticlesLayer *self, const ParticlesRun *sta
             for (size_t corner = 1; corner < each; corner++)
                 glm_vec3_copy(batch[i * each], batch[i * each + corner]);
         }
-        vertex_buffer_write(state->velocities, first * each * sizeof(vec3), batch,
+        vertex_buffer_write(state->buffer, first * each * sizeof(vec3), batch,
                             count * each * sizeof(vec3));
     }
     free(batch);
 }
 
-static bool bursts_equal(const Burst *a, const Burst *b) {
-    bool same = true;
-    for (int end = 0; end < 2; end++)
-        same &= a->azimuth[end] == b->azimuth[end] && a->elevation[end] == b->elevation[end] &&
-                a->speed[end] == b->speed[end];
-    return same;
-}
-
 static void update_particles(LayerRun *run, const Scene *scene) {
     const ParticlesLayer *self = (const ParticlesLayer *)run->layer;
     ParticlesRun *state = (ParticlesRun *)run;
-    Burst burst = {.key =
-                       random_key(stage_random_key(scene->stage), (uint64_t)(int64_t)self->seed)};
-    track_sample(&self->azimuth, scene->time, burst.azimuth);
-    track_sample(&self->elevation, scene->time, burst.elevation);
-    track_sample(&self->speed, scene->time, burst.speed);
-    if (state->is_built && bursts_equal(&burst, &state->built))
+    Burst burst = particles_burst(self, scene);
+    if (self->is_effect || (state->is_built && burst_equals(&burst, &state->built)))
         return;
     state->built = burst;
     state->is_built = true;
@@ -184,12 +128,13 @@ static void supply_particles(LayerRun *run, const Scene *scene, Supplies *suppli
     supplies_set_number(supplies, "point_size",
                         track_number(&self->point_size, time) * scene->stage->pixel_scale);
     track_floats(&self->color, time, run->color);
+    if (self->is_effect)
+        effect_supply((ParticlesRun *)run, supplies);
 }
 
 static void draw_particles(LayerRun *run, const Scene *scene) {
     const ParticlesLayer *self = (const ParticlesLayer *)run->layer;
-    size_t count =
-        MIN((size_t)lround(track_number(&self->count, scene->time)), self->most_particles);
+    size_t count = particles_count(self, scene->time);
     gl.Enable(GL_DEPTH_TEST);
     gl.DepthMask(GL_FALSE);
     if (self->draws_points) {
@@ -198,8 +143,12 @@ static void draw_particles(LayerRun *run, const Scene *scene) {
     }
     if (track_number(&self->point_size, scene->time) == 0)
         return;
+    if (self->is_effect) {
+        effect_draw((ParticlesRun *)run, scene);
+        return;
+    }
     for (size_t first = 0; first < count; first += BATCH) {
-        vertex_array_seek(&run->vertices, ((ParticlesRun *)run)->velocities, first * CORNERS);
+        vertex_array_seek(&run->vertices, ((ParticlesRun *)run)->buffer, first * CORNERS);
         vertex_array_draw(&run->vertices, GL_TRIANGLES, MIN(count - first, BATCH) * INDICES);
     }
 }

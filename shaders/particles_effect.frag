@@ -1,0 +1,106 @@
+#version 300 es
+// Each shape takes p, from -1 to 1 across the quad with y up, and gives a straight colour. All but
+// the square fade to nothing inside the quad, so that its edge never shows.
+#include <glbake/particles_varyings.glsl>
+#include <glbake/varyings.glsl>
+
+uniform sampler2D glbake_texture;
+uniform sampler2D glbake_billows; // height, its slope in x and y, wisp
+uniform vec4 glbake_flipbook;
+uniform float glbake_detail;
+
+in vec2 glbake_point_coord;
+out vec4 color;
+
+#define SOFTNESS glbake_look.x
+#define THICKNESS glbake_look.y
+#define EROSION glbake_look.z
+#define HEAT glbake_look.w
+#define PATTERN glbake_pattern.xy
+#define ROLLED glbake_pattern.z
+#define SAMPLE_WIDTH glbake_pattern.w
+
+// 0 outside an edge, and 1 from `width` inside it. Never sharper than the samples can show.
+float inside(float depth, float width) {
+    return smoothstep(0.0, max(width, SAMPLE_WIDTH), depth);
+}
+
+// What is left of a `strength` from 0 to 1: all at an erosion of 0, and none at 1.
+float uneroded(float strength, float width) {
+    return inside(strength + width - EROSION * (1.0 + width), width);
+}
+
+#if defined(GLBAKE_SHAPE_disc)
+vec4 shape(vec2 p) {
+    float cover = inside(1.0 - length(p), SOFTNESS);
+    // The softest discs are glows, with a bright middle and a long faint skirt.
+    return vec4(v_color.rgb, v_color.a * cover * mix(1.0, cover, SOFTNESS * SOFTNESS));
+}
+
+#elif defined(GLBAKE_SHAPE_ring)
+// Like a shock front, it is sharp outside and trails off inside.
+vec4 shape(vec2 p) {
+    float depth = 1.0 - length(p);
+    float cover = inside(depth, 0.2 * THICKNESS * SOFTNESS) *
+                  inside(THICKNESS + SAMPLE_WIDTH - depth, THICKNESS * SOFTNESS);
+    float wisp = texture(glbake_billows, PATTERN + p * (0.3 + 0.4 * depth) * glbake_detail).w;
+    return vec4(v_color.rgb, v_color.a * cover * uneroded(wisp, 0.6));
+}
+
+#elif defined(GLBAKE_SHAPE_spark)
+// A drop with its head to the right, and a tail that thins and dims.
+vec4 shape(vec2 p) {
+    float along = 0.5 + 0.5 * p.x;
+    float width = mix(0.35, 1.0, along);
+    float cover = inside(1.0 - length(vec2(p.x * p.x, p.y / max(width, SAMPLE_WIDTH))), SOFTNESS);
+    return vec4(v_color.rgb, v_color.a * cover * mix(0.15, 1.0, along));
+}
+
+#elif defined(GLBAKE_SHAPE_star)
+// Rays of uneven length, read from a circle in the billows, round a core.
+vec4 shape(vec2 p) {
+    float radius = length(p);
+    vec2 heading = p / max(radius, 1e-3);
+    float ray = 1.0 - texture(glbake_billows, PATTERN + heading * 0.3 * glbake_detail).x;
+    float reach = mix(THICKNESS, 1.0, ray * ray);
+    return vec4(v_color.rgb, v_color.a * inside(reach - radius, reach * SOFTNESS));
+}
+
+#elif defined(GLBAKE_SHAPE_chip)
+// A shard: five straight cuts at random depths, each with a facet that catches the light.
+vec4 shape(vec2 p) {
+    const mat2 fifth_turn = mat2(0.309017, 0.951057, -0.951057, 0.309017);
+    vec2 side = vec2(1.0, 0.0);
+    vec2 facet = vec2(0.0);
+    float depth = 1.0 - length(p);
+    for (int i = 0; i < 5; i++) {
+        float wave = abs(2.0 * fract(PATTERN.x + float(i) * (0.3 + 0.4 * PATTERN.y)) - 1.0);
+        float cut = mix(0.35, 0.85, wave) - dot(p, side);
+        depth = min(depth, cut);
+        facet += side * (1.0 - inside(cut - 0.25, 0.1));
+        side = fifth_turn * side;
+    }
+    float lit = 0.9 + 0.6 * dot(facet, glbake_light.xy);
+    return vec4(v_color.rgb * mix(1.0, max(lit, 0.0), glbake_light.w),
+                v_color.a * inside(depth, 0.0));
+}
+
+#elif defined(GLBAKE_SHAPE_puff)
+#include <glbake/particles_puff.glsl>
+
+#else
+vec4 shape(vec2 p) {
+    return v_color;
+}
+#endif
+
+void main() {
+    color = premultiplied(shape((glbake_point_coord * 2.0 - 1.0) * vec2(1.0, -1.0)));
+#ifdef GLBAKE_TEXTURED
+    // Stops half a texel short of the frame's edge, so that its neighbours never bleed in.
+    vec2 margin = 0.5 / glbake_flipbook.zw;
+    vec2 in_frame = clamp(glbake_point_coord, margin, 1.0 - margin);
+    color *= texture(glbake_texture, (glbake_place.xy + in_frame) / glbake_flipbook.xy);
+#endif
+    color.a *= 1.0 - glbake_life.w;
+}

@@ -1,0 +1,38 @@
+// A lumpy ball of smoke that may burn inside. Part of particles_effect.frag.
+uniform sampler2D glbake_heat_colors;
+
+// Two sheets of billows slide over each other, so that the lumps churn as well as roll.
+vec4 relief(vec2 p) {
+    vec2 wrapped = p * (0.75 + 0.35 * dot(p, p)); // crowded at the rim, as on a ball
+    vec2 at = (wrapped - vec2(0.0, ROLLED)) * 0.26 * glbake_detail;
+    vec2 drift = vec2(0.09, 0.05) * ROLLED;
+    vec4 fine = texture(glbake_billows, PATTERN.yx + at * 1.9 + drift);
+    vec4 coarse = texture(glbake_billows, PATTERN + at + (fine.wx - 0.5) * 0.025);
+    return vec4(mix(coarse.xyz, fine.xyz, 0.25), mix(coarse.w, fine.w, 0.45));
+}
+
+float brightness(vec2 p, vec4 lumps) {
+    vec3 normal = normalize(vec3(p * 0.8 + glbake_place.zw * 0.7 - lumps.yz * 1.7, 0.75));
+    float sun = smoothstep(-0.35, 1.05, dot(normal, glbake_light.xyz));
+    float openness = mix(0.6, 1.1, lumps.x);
+    return mix(1.0, (0.36 + 0.85 * sun) * openness, glbake_light.w);
+}
+
+// Soot forms on the rim and the tops of the lumps, while the creases still glow.
+float temperature(vec2 p, vec4 lumps) {
+    float crust = 0.55 * lumps.x * lumps.x + 0.3 * lumps.w + 0.55 * dot(p, p);
+    return max(HEAT - 0.8 * crust, 0.0);
+}
+
+vec4 shape(vec2 p) {
+    vec4 lumps = relief(p);
+    float depth = 1.0 - length(p) - 0.45 * (1.0 - lumps.x);
+    float strength = clamp(0.55 * depth + 0.45 * lumps.w + 0.15 * lumps.x, 0.0, 1.0);
+    float cover = inside(depth, 0.7 * SOFTNESS) * uneroded(strength, 0.05 + 0.6 * SOFTNESS);
+
+    float heat = temperature(p, lumps);
+    float glow = min(heat, 1.0);
+    vec3 fire = texture(glbake_heat_colors, vec2((glow * 255.0 + 0.5) / 256.0, 0.5)).rgb;
+    vec3 smoke = v_color.rgb * brightness(p, lumps) * (1.0 - smoothstep(0.0, 0.45, heat));
+    return vec4(smoke + fire * max(heat, 1.0) * smoothstep(0.0, 0.05, heat), v_color.a * cover);
+}

@@ -1,0 +1,103 @@
+#include "geometry/billows.h"
+
+#include "base/memory.h"
+#include "base/random.h"
+
+#include <math.h>
+#include <stddef.h>
+
+enum { AREA = BILLOWS_SIDE * BILLOWS_SIDE, OCTAVES = 3, MOST_CELLS = 32 };
+
+// A grid that wraps round, with a random point and a random level in each cell.
+typedef struct Cells {
+    int side;
+    struct Cell {
+        float x, y, level;
+    } items[MOST_CELLS][MOST_CELLS];
+} Cells;
+
+static void cells_init(Cells *cells, int side) {
+    cells->side = side;
+    for (int i = 0; i < side * side; i++) {
+        uint64_t key = random_key((uint64_t)side, (uint64_t)i);
+        cells->items[i / side][i % side] = (struct Cell){
+            (float)random_unit(key, 0), (float)random_unit(key, 1), (float)random_unit(key, 2)};
+    }
+}
+
+static const struct Cell *cell_at(const Cells *cells, int x, int y) {
+    return &cells->items[(y + cells->side) % cells->side][(x + cells->side) % cells->side];
+}
+
+// A dome on each point. They meet in creases, as the lumps of a cauliflower do.
+static float lumps_at(const Cells *cells, float x, float y) {
+    float height = 0;
+    for (int row = (int)y - 1; row <= (int)y + 1; row++) {
+        for (int column = (int)x - 1; column <= (int)x + 1; column++) {
+            const struct Cell *cell = cell_at(cells, column, row);
+            float dx = (float)column + cell->x - x;
+            float dy = (float)row + cell->y - y;
+            float dome = (1 - dx * dx - dy * dy) * (0.8F + 0.2F * cell->level);
+            height = dome > height ? dome : height;
+        }
+    }
+    return height;
+}
+
+static float smooth_mix(float from, float to, float part) {
+    return from + (to - from) * part * part * (3 - 2 * part);
+}
+
+static float levels_at(const Cells *cells, float x, float y) {
+    int column = (int)x;
+    int row = (int)y;
+    float rows[2];
+    for (int i = 0; i < 2; i++)
+        rows[i] = smooth_mix(cell_at(cells, column, row + i)->level,
+                             cell_at(cells, column + 1, row + i)->level, x - (float)column);
+    return smooth_mix(rows[0], rows[1], y - (float)row);
+}
+
+static void add_octave(Billow *billows, int side, float weight) {
+    Cells cells;
+    cells_init(&cells, side);
+    float step = (float)side / BILLOWS_SIDE;
+    for (int y = 0; y < BILLOWS_SIDE; y++) {
+        for (int x = 0; x < BILLOWS_SIDE; x++, billows++) {
+            billows->height += weight * lumps_at(&cells, (float)x * step, (float)y * step);
+            billows->wisp += weight * levels_at(&cells, (float)x * step, (float)y * step);
+        }
+    }
+}
+
+static float height_at(const Billow *billows, int x, int y) {
+    return billows[(y + BILLOWS_SIDE) % BILLOWS_SIDE * BILLOWS_SIDE +
+                   (x + BILLOWS_SIDE) % BILLOWS_SIDE]
+        .height;
+}
+
+static float spread_out(float value, float least, float most) {
+    return fminf(fmaxf((value - least) / (most - least), 0), 1);
+}
+
+Billow *billows_create(void) {
+    static const int sides[OCTAVES] = {6, 14, 31};
+    static const float weights[OCTAVES] = {0.62F, 0.27F, 0.11F};
+    Billow *billows = memory_zeroed(AREA, sizeof *billows);
+    for (int octave = 0; octave < OCTAVES; octave++)
+        add_octave(billows, sides[octave], weights[octave]);
+    // Sums of octaves crowd round their mean.
+    for (size_t i = 0; i < AREA; i++) {
+        billows[i].height = spread_out(billows[i].height, 0.35F, 0.97F);
+        billows[i].wisp = spread_out(billows[i].wisp, 0.15F, 0.85F);
+    }
+    const float gain = BILLOWS_SIDE / 64.0F; // so that the steepest slopes are near 1
+    for (int y = 0; y < BILLOWS_SIDE; y++) {
+        for (int x = 0; x < BILLOWS_SIDE; x++) {
+            float *slope = billows[y * BILLOWS_SIDE + x].slope;
+            slope[0] = (height_at(billows, x + 1, y) - height_at(billows, x - 1, y)) * gain;
+            slope[1] = (height_at(billows, x, y + 1) - height_at(billows, x, y - 1)) * gain;
+        }
+    }
+    return billows;
+}

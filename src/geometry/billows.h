@@ -1,0 +1,13 @@
+// The tiling relief that puffs of smoke are carved from.
+#pragma once
+
+enum { BILLOWS_SIDE = 256 };
+
+typedef struct Billow {
+    float height;   // 0 in the creases to 1 on top of the lumps
+    float slope[2]; // of the height, along x and y
+    float wisp;     // a smooth cloudy noise, from 0 to 1
+} Billow;
+
+// BILLOWS_SIDE rows of as many, for the caller to free. The same in every job.
+Billow *billows_create(void);

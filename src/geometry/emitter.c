@@ -1,0 +1,77 @@
+#include "geometry/emitter.h"
+
+#include "base/random.h"
+
+#include <math.h>
+#include <stddef.h>
+
+// Its multiples, less their whole parts, fill 0 to 1 evenly however many are taken.
+#define GOLDEN_FRACTION 0.6180339887498949
+
+const char *const emitter_shape_names[] = {"point", "sphere", "disc", "ring", NULL};
+
+Particle emitter_schedule(const Emitter *emitter, uint64_t index) {
+    uint64_t key = random_key(emitter->burst.key, index);
+    double share = (double)index * GOLDEN_FRACTION;
+    double lifetime = particle_draw(key, DRAW_LIFETIME, emitter->lifetime);
+    return (Particle){.key = key,
+                      .birth = particle_draw(key, DRAW_DELAY, emitter->delay) +
+                               emitter->duration * (share - floor(share)),
+                      .lifetime = lifetime > 0 ? lifetime : INFINITY};
+}
+
+// Even over the volume, the area or the line.
+static double share_of_radius(EmitterShape shape, uint64_t key) {
+    double draw = random_unit(key, DRAW_PLACE_RADIUS);
+    return shape == EMITTER_SPHERE ? cbrt(draw) : shape == EMITTER_DISC ? sqrt(draw) : 1;
+}
+
+void emitter_launch(const Emitter *emitter, uint64_t index, Particle *particle) {
+    float velocity[3];
+    burst_velocity(&emitter->burst, index, velocity);
+    for (int i = 0; i < 3; i++)
+        particle->velocity[i] = velocity[i];
+    if (emitter->shape == EMITTER_POINT)
+        return;
+    uint64_t key = particle->key;
+    double height =
+        emitter->shape == EMITTER_SPHERE ? 2 * random_unit(key, DRAW_PLACE_HEIGHT) - 1 : 0;
+    double away[3];
+    direction_about(emitter->burst.axis, height, 2 * M_PI * random_unit(key, DRAW_PLACE_TURN),
+                    away);
+    double distance = emitter->radius * share_of_radius(emitter->shape, key);
+    for (int i = 0; i < 3; i++) {
+        particle->start[i] = away[i] * distance;
+        if (emitter->outward)
+            particle->velocity[i] = away[i] * particle_draw(key, DRAW_SPEED, emitter->burst.speed);
+    }
+}
+
+double particle_wander(const Particle *particle, Draw draw, double at) {
+    uint64_t curve = random_key(particle->key, draw);
+    // Each curve has its own phase, so that they do not all turn at once.
+    at = fmod(at, 0x1p52) + random_unit(curve, 0);
+    if (!(at >= 0))
+        return 0;
+    uint64_t knot = (uint64_t)at;
+    double part = at - (double)knot;
+    double from = random_unit(curve, knot + 1);
+    double to = random_unit(curve, knot + 2);
+    return 2 * (from + (to - from) * part * part * (3 - 2 * part)) - 1;
+}
+
+// The solution of x'' = gravity - drag x'.
+void particle_position(const Particle *particle, const Emitter *emitter, double age,
+                       double out[3]) {
+    double drag = emitter->drag;
+    bool is_free = drag * age < 1e-7;
+    double coasted = is_free ? age : -expm1(-drag * age) / drag;
+    double fallen = is_free ? age * age / 2 : (age - coasted) / drag;
+    for (int i = 0; i < 3; i++) {
+        out[i] =
+            particle->start[i] + particle->velocity[i] * coasted + emitter->gravity[i] * fallen;
+        if (emitter->turbulence > 0)
+            out[i] += emitter->turbulence * age *
+                      particle_wander(particle, DRAW_WANDER + i, age * emitter->turbulence_rate);
+    }
+}
