@@ -3,8 +3,48 @@
 
 #include "param/param.h"
 
+typedef enum SheetAlpha { SHEET_STRAIGHT, SHEET_PREMULTIPLIED, SHEET_SPLIT } SheetAlpha;
+
+typedef enum AtlasKind {
+    ATLAS_JSON,
+    ATLAS_PHASER,
+    ATLAS_ASEPRITE,
+    ATLAS_GODOT,
+    ATLAS_COCOS,
+    ATLAS_LIBGDX,
+    ATLAS_CSS,
+    ATLAS_KIND_COUNT,
+} AtlasKind;
+
+// Each is in the order of its enum, then NULL.
+extern const char *const sheet_alpha_names[];
+extern const char *const atlas_kind_names[];
+
 typedef struct SheetSettings {
-    int columns;
+    // Of the whole sheet.
+    int columns, padding, extrude, max_size; // 0 columns or max_size: not asked for
+    bool pack, pot;
+    unsigned atlas; // a bit for each AtlasKind
+    SheetAlpha alpha;
+
+    // Of each job in it.
+    int variants; // 0: not asked for
+    bool loop;
+    double pivot[2];
 } SheetSettings;
 
 extern const ParamTable sheet_settings_table;
+
+// The settings of one sheet, gathered from those of its jobs. Starts zeroed.
+typedef struct SharedSettings {
+    SheetSettings settings;
+    unsigned given; // a bit for each key that a job has set
+} SharedSettings;
+
+// Takes the keys that `object` is the first to give, and warns of those that it contradicts.
+// `own` is what was read from it.
+void shared_settings_add(SharedSettings *shared, const SheetSettings *own, Field object,
+                         Diag *diag);
+
+// Fills in the defaults that depend on other keys.
+SheetSettings shared_settings_settle(const SharedSettings *shared, SheetAlpha default_alpha);

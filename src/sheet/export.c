@@ -1,0 +1,153 @@
+#include "sheet/export.h"
+
+#include "base/file.h"
+#include "base/path.h"
+#include "sheet/page.h"
+#include "sheet/preview.h"
+
+#include <iconv.h>
+#include <limits.h>
+#include <string.h>
+
+// A preview is one string to a browser, and those stop at 512 MiB.
+#define LIMIT_PREVIEW_BYTES (256 * MIB)
+
+typedef struct Atlases {
+    Atlas items[2];
+    size_t count;
+} Atlases;
+
+static Atlases atlases_of(Sheet *sheet, const char *path, OutputFiles *files) {
+    Arena *arena = &sheet->arena;
+    Atlas first = {sheet, path_without_extension(arena, path), path_extension(path), "", arena,
+                   files};
+    Atlas light = first;
+    light.suffix = ".add";
+    light.stem = arena_format(arena, "%s%s", first.stem, light.suffix);
+    return (Atlases){{first, light}, sheet->settings.alpha == SHEET_SPLIT ? 2 : 1};
+}
+
+static bool is_wanted(const Sheet *sheet, size_t kind) {
+    return sheet->settings.atlas & 1U << kind;
+}
+
+static bool is_utf8(const char *name) {
+    Text converted = {0};
+    size_t left = strlen(name);
+    size_t room = 4 * left;
+    char *from = (char *)name;
+    char *to = text_reserve(&converted, room);
+    iconv_t converter = iconv_open("WCHAR_T", "UTF-8");
+    iconv(converter, &from, &left, &to, &room);
+    iconv_close(converter);
+    text_finish(&converted);
+    return left == 0;
+}
+
+static const char *object_to_name(const char *name) {
+    for (const unsigned char *at = (const unsigned char *)name; *at; at++) {
+        if (*at < ' ')
+            return "has a control character, which an atlas cannot hold";
+    }
+    return is_utf8(name) ? NULL : "is not UTF-8, as an atlas must be";
+}
+
+static bool check_target(const Sheet *sheet, const char *path, Diag *diag) {
+    if (inputs_find(&sheet->inputs, path))
+        return diag_error(diag, IN_FILE(path),
+                          "the sheet is made from this file, so it is not overwritten; choose "
+                          "another -o");
+    if (strlen(path_name(path)) > NAME_MAX)
+        return diag_error(diag, IN_FILE(path), "the name passes the limit of %d bytes", NAME_MAX);
+    return !file_is_folder(path) ||
+           diag_error(diag, IN_FILE(path),
+                      "a folder is in the way of this file; choose another -o");
+}
+
+static bool check_atlas(const Atlas *atlas, Diag *diag) {
+    const Sheet *sheet = atlas->sheet;
+    bool ok = check_target(sheet, atlas_page_path(atlas, 0), diag);
+    ok &= atlas_check_names(atlas, object_to_name, diag);
+    for (size_t kind = 0; kind < ATLAS_KIND_COUNT; kind++) {
+        const AtlasFormat *format = atlas_formats[kind];
+        if (!is_wanted(sheet, kind))
+            continue;
+        for (const char *const *ending = format->endings; *ending; ending++)
+            ok &= check_target(sheet, atlas_file_path(atlas, 0, *ending), diag);
+        ok &= !format->check || format->check(atlas, diag);
+    }
+    return ok;
+}
+
+bool sheet_check_export(Sheet *sheet, const ExportSettings *settings, Diag *diag) {
+    Atlases atlases = atlases_of(sheet, settings->path, NULL);
+    bool ok = !settings->preview || check_target(sheet, settings->preview, diag);
+    for (size_t i = 0; i < atlases.count; i++)
+        ok &= check_atlas(&atlases.items[i], diag);
+    return ok;
+}
+
+// Returns how many bytes they take.
+static size_t add_pages(const Atlases *atlases, const ExportSettings *settings) {
+    const Atlas *first = &atlases->items[0];
+    size_t count = first->sheet->pages.count;
+    Text *pictures = ARENA_NEW(first->arena, Text, 2 * count);
+    sheet_encode_pages(first->sheet, settings->compression, settings->threads, pictures,
+                       pictures + count);
+    size_t bytes = 0;
+    for (size_t i = 0; i < atlases->count * count; i++) {
+        bytes += pictures[i].length;
+        atlas_add_text(first, atlas_page_path(&atlases->items[i / count], i % count), &pictures[i]);
+    }
+    return bytes;
+}
+
+static bool make_files(const Atlases *atlases, const ExportSettings *settings, Diag *diag) {
+    const Atlas *first = &atlases->items[0];
+    size_t bytes = add_pages(atlases, settings);
+    if (settings->preview && bytes > LIMIT_PREVIEW_BYTES)
+        return diag_error(diag, IN_FILE(settings->preview),
+                          "the pages take %zu MiB; the limit for a preview is %d MiB",
+                          (size_t)(bytes / MIB), (int)(LIMIT_PREVIEW_BYTES / MIB));
+    if (settings->preview)
+        preview_write(first, first->files->items, first->files->count, settings->preview);
+    for (size_t i = 0; i < atlases->count; i++) {
+        for (size_t kind = 0; kind < ATLAS_KIND_COUNT; kind++) {
+            if (is_wanted(first->sheet, kind))
+                atlas_formats[kind]->write(&atlases->items[i]);
+        }
+    }
+    return true;
+}
+
+static void warn_of_left_pages(const Atlas *atlas, Diag *diag) {
+    size_t count = atlas->sheet->pages.count;
+    StringList left = {0};
+    const char *unnumbered = atlas_file_path(atlas, 0, atlas->extension);
+    if (count > 1 && file_exists(unnumbered))
+        *LIST_PUSH(atlas->arena, &left) = unnumbered;
+    for (size_t page = count > 1 ? count : 0;; page++) {
+        const char *path = atlas_numbered_path(atlas, page, atlas->extension);
+        if (!file_exists(path))
+            break;
+        *LIST_PUSH(atlas->arena, &left) = path;
+    }
+    if (left.count)
+        diag_warning(diag, IN_FILE(left.items[0]),
+                     "%zu page%s left from an earlier run %s no part of this sheet", left.count,
+                     plural(left.count), left.count == 1 ? "is" : "are");
+}
+
+bool sheet_export(Sheet *sheet, const ExportSettings *settings, OutputFiles *files, Diag *diag) {
+    Atlases atlases = atlases_of(sheet, settings->path, files);
+    if (!sheet_check_export(sheet, settings, diag) || !make_files(&atlases, settings, diag))
+        return false;
+    bool ok = true;
+    for (size_t i = 0; i < files->count; i++)
+        ok &= check_target(sheet, files->items[i].path, diag);
+    for (size_t i = 0; i < files->count && ok; i++)
+        ok = file_write(files->items[i].path, files->items[i].bytes, files->items[i].size, diag);
+    for (size_t i = 0; i < atlases.count && ok; i++)
+        warn_of_left_pages(&atlases.items[i], diag);
+    return ok;
+}

@@ -1,0 +1,103 @@
+#include "sheet/page.h"
+
+#include "base/queue.h"
+#include "image/png_write.h"
+
+#include <endian.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/param.h>
+
+#define ALPHA_BITS htole32(0xFF000000U)
+#define MOST_BYTES_AT_ONCE (512 * MIB)
+
+typedef struct PageTask {
+    size_t page;
+    uint32_t keep, set; // the bits of each pixel
+    Text *out;
+} PageTask;
+
+typedef struct Encoder {
+    const Sheet *sheet;
+    Compression compression;
+    LIST(const Tile *) *tiles; // of each page
+} Encoder;
+
+// The part of the page that a tile writes. In a straight sheet that takes in its half of the
+// padding, which gets the edge's colour with no alpha, as if it had been bled.
+static Rect reach_of(const Tile *tile, const SheetSettings *settings, const Image *page) {
+    int padding = settings->alpha == SHEET_STRAIGHT ? settings->padding : 0;
+    int before = settings->extrude + padding / 2;
+    int after = settings->extrude + padding - padding / 2;
+    int left = MAX(tile->x - before, 0);
+    int top = MAX(tile->y - before, 0);
+    return (Rect){left, top, MIN(tile->x + tile->picture.width + after, page->width) - left,
+                  MIN(tile->y + tile->picture.height + after, page->height) - top};
+}
+
+static void draw_tile(Image *page, const Tile *tile, const SheetSettings *settings) {
+    const Image *picture = &tile->picture;
+    Rect reach = reach_of(tile, settings, page);
+    for (int y = reach.y - tile->y; y < reach.y + reach.height - tile->y; y++) {
+        int nearest_y = MAX(0, MIN(y, picture->height - 1));
+        const uint32_t *from = (const uint32_t *)image_row(picture, nearest_y);
+        uint32_t *to = (uint32_t *)image_row(page, tile->y + y) + tile->x;
+        for (int x = reach.x - tile->x; x < reach.x + reach.width - tile->x; x++) {
+            if (x == 0 && y == nearest_y) {
+                memcpy(to, from, image_row_size(picture));
+                x = picture->width - 1;
+                continue;
+            }
+            int nearest_x = MAX(0, MIN(x, picture->width - 1));
+            bool is_extruded = MAX(abs(x - nearest_x), abs(y - nearest_y)) <= settings->extrude;
+            to[x] = is_extruded ? from[nearest_x] : from[nearest_x] & ~ALPHA_BITS;
+        }
+    }
+}
+
+static void encode_page(void *context, void *item) {
+    const Encoder *encoder = context;
+    const PageTask *task = item;
+    const Page *page = &encoder->sheet->pages.items[task->page];
+    Image picture;
+    image_init(&picture, page->width, page->height, 8);
+    for (size_t i = 0; i < encoder->tiles[task->page].count; i++)
+        draw_tile(&picture, encoder->tiles[task->page].items[i], &encoder->sheet->settings);
+    uint32_t *pixels = (uint32_t *)picture.pixels;
+    size_t count = encoder->sheet->settings.alpha == SHEET_SPLIT ? image_size(&picture) / 4 : 0;
+    for (size_t i = 0; i < count; i++)
+        pixels[i] = (pixels[i] & task->keep) | task->set;
+    image_encode_png(&picture, encoder->compression, task->out);
+    image_finish(&picture);
+}
+
+static void drop_task(void *context, void *item) {
+    (void)context;
+    free(item);
+}
+
+static void push_task(Queue *queue, const Sheet *sheet, PageTask task) {
+    const Page *page = &sheet->pages.items[task.page];
+    PageTask *copy = memory_zeroed(1, sizeof task);
+    *copy = task;
+    queue_push(queue, copy, (size_t)page->width * (size_t)page->height * 4);
+}
+
+void sheet_encode_pages(const Sheet *sheet, Compression compression, int threads, Text *pictures,
+                        Text *lights) {
+    Arena scratch = {0};
+    Encoder encoder = {sheet, compression,
+                       arena_alloc(&scratch, sheet->pages.count, sizeof *encoder.tiles)};
+    for (const Tile *tile = sheet->tiles.items; tile < sheet->tiles.items + sheet->tiles.count;
+         tile++)
+        *LIST_PUSH(&scratch, &encoder.tiles[tile->page]) = tile;
+    Queue *queue = queue_create(
+        &(QueueSettings){threads, MOST_BYTES_AT_ONCE, &encoder, encode_page, drop_task});
+    for (size_t i = 0; i < sheet->pages.count; i++) {
+        push_task(queue, sheet, (PageTask){i, ALPHA_BITS, 0, &pictures[i]});
+        if (sheet->settings.alpha == SHEET_SPLIT)
+            push_task(queue, sheet, (PageTask){i, UINT32_MAX, ALPHA_BITS, &lights[i]});
+    }
+    queue_destroy(queue);
+    arena_finish(&scratch);
+}

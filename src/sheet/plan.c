@@ -1,0 +1,174 @@
+#include "sheet/plan.h"
+
+#include "base/file.h"
+#include "job/job.h"
+#include "sheet/folder.h"
+
+#include <stdlib.h>
+#include <string.h>
+#include <strings.h>
+
+typedef struct Planner {
+    Sheet *sheet;
+    const JobOptions *options;
+    SharedSettings shared;
+    bool has_straight_source;
+    Diag *diag;
+} Planner;
+
+static void remember_input(Sheet *sheet, const char *identity) {
+    Source *source = ARENA_NEW(&sheet->arena, Source, 1);
+    source->identity = identity;
+    *LIST_PUSH(&sheet->arena, &sheet->inputs.files) = source;
+}
+
+static bool add_clip(Planner *planner, const Clip *clip) {
+    Sheet *sheet = planner->sheet;
+    sheet->frame_count += clip->frame_count;
+    if (sheet->frame_count > LIMIT_FRAMES)
+        return diag_error(planner->diag, IN_FILE(clip->path),
+                          "with this, the sheet passes the limit of %d frames", LIMIT_FRAMES);
+    *LIST_PUSH(&sheet->arena, &sheet->clips) = *clip;
+    return true;
+}
+
+static Clip clip_with_settings(Planner *planner, const Job *job, const char *path) {
+    Arena scratch = {0};
+    shared_settings_add(&planner->shared, &job->sheet,
+                        field_member(&scratch, field_root(&job->root), "sheet"), planner->diag);
+    arena_finish(&scratch);
+    return (Clip){.path = path,
+                  .fps = job->stage.fps,
+                  .loops = job->sheet.loop,
+                  .pivot = {job->sheet.pivot[0], job->sheet.pivot[1]}};
+}
+
+static void note_alpha(Clip *clip, const Job *job) {
+    bool is_stored = job->stage.alpha == ALPHA_STORED;
+    clip->is_data = is_stored && field_has(field_root(&job->root), "alpha");
+    // A lone shader stores what it wrote, which is straight unless the shader premultiplies.
+    clip->is_straight =
+        is_stored ? clip->is_data || !job->layers.items[0]->shaders.source->is_premultiplied
+                  : job->stage.alpha == ALPHA_STRAIGHT;
+}
+
+static bool add_variants(Planner *planner, Clip clip, const Job *job) {
+    Arena *arena = &planner->sheet->arena;
+    bool ok = true;
+    for (int i = 0; i < job->sheet.variants && ok; i++) {
+        clip.seed = arena_format(arena, "%lld", (long long)job->stage.seed + i);
+        clip.name = arena_format(arena, "%s-%s", job->name, clip.seed);
+        ok = add_clip(planner, &clip);
+    }
+    return ok;
+}
+
+static bool plan_case(Planner *planner, const JobFile *file, size_t index) {
+    Job *job = job_create(file, index, planner->diag);
+    if (!job)
+        return false;
+    Arena *arena = &planner->sheet->arena;
+    Clip clip = clip_with_settings(planner, job, file->path);
+    clip.name = arena_string(arena, job->name);
+    clip.width = job->width;
+    clip.height = job->height;
+    clip.frame_count = job->timeline.frame_count;
+    clip.file = file;
+    clip.case_index = index;
+    note_alpha(&clip, job);
+    planner->has_straight_source |= job->stage.alpha != ALPHA_PREMULTIPLIED;
+    for (size_t i = 0; i < job->inputs.files.count; i++)
+        remember_input(planner->sheet, arena_string(arena, job->inputs.files.items[i]->identity));
+    bool ok = job->sheet.variants ? add_variants(planner, clip, job) : add_clip(planner, &clip);
+    job_destroy(job);
+    return ok;
+}
+
+static bool is_worth_going_on(const Planner *planner) {
+    return !diag_is_full(planner->diag) && planner->sheet->frame_count <= LIMIT_FRAMES;
+}
+
+static bool plan_job(Planner *planner, const char *path) {
+    JobFile *file = job_file_create(path, planner->options, planner->diag);
+    if (!file)
+        return false;
+    *LIST_PUSH(&planner->sheet->arena, &planner->sheet->files) = file;
+    bool ok = true;
+    for (size_t i = 0; i < file->chosen.count && is_worth_going_on(planner); i++)
+        ok &= plan_case(planner, file, i);
+    return ok;
+}
+
+// A folder has no job, so its settings are those of an empty job under the overrides that apply.
+static Job *create_folder_job(const JobOptions *given, JobFile *file, Diag *diag) {
+    Arena *arena = &file->arena;
+    JobOptions *options = ARENA_NEW(arena, JobOptions, 1);
+    for (size_t i = 0; i < given->overrides.count; i++) {
+        const char *path = given->overrides.items[i].path;
+        if (strcasecmp(path, "fps") == 0 || strncasecmp(path, "sheet", strlen("sheet")) == 0)
+            *LIST_PUSH(arena, &options->overrides) = given->overrides.items[i];
+    }
+    file->options = options;
+    file->root = *value_parse(
+        arena, source_create(arena, SOURCE_OPTION, file->path, "{\"layers\": []}"), diag);
+    *LIST_PUSH(arena, &file->chosen) = 0;
+    return cases_read(&file->cases, &(Reader){arena, diag, &file->inputs}, &file->root)
+               ? job_create(file, 0, diag)
+               : NULL;
+}
+
+static bool plan_folder(Planner *planner, const char *path) {
+    Sheet *sheet = planner->sheet;
+    JobFile file = {.path = path, .name = path};
+    Job *job = create_folder_job(planner->options, &file, planner->diag);
+    Clip clip = job ? clip_with_settings(planner, job, path) : (Clip){0};
+    bool ok = job && folder_read_clip(&clip, &sheet->arena, planner->diag);
+    job_destroy(job);
+    arena_finish(&file.arena);
+    for (size_t i = 0; i < clip.frame_paths.count; i++)
+        remember_input(sheet,
+                       arena_adopt(&sheet->arena, realpath(clip.frame_paths.items[i], NULL)));
+    if (ok && sheet->scale != 1)
+        diag_warning(planner->diag, IN_FILE(path),
+                     "--scale does not resize these frames; they are taken to be at that scale");
+    planner->has_straight_source = true;
+    return ok && add_clip(planner, &clip);
+}
+
+static int compare_names(const void *a, const void *b) {
+    const Clip *first = *(const Clip *const *)a;
+    const Clip *second = *(const Clip *const *)b;
+    int order = strcmp(first->name, second->name);
+    return order ? order : (first > second) - (first < second);
+}
+
+static bool check_names_differ(Sheet *sheet, Diag *diag) {
+    const Clip **sorted = ARENA_NEW(&sheet->arena, const Clip *, sheet->clips.count);
+    for (size_t i = 0; i < sheet->clips.count; i++)
+        sorted[i] = &sheet->clips.items[i];
+    qsort(sorted, sheet->clips.count, sizeof *sorted, compare_names);
+    bool ok = true;
+    for (size_t i = 1; i < sheet->clips.count; i++) {
+        if (string_equals(sorted[i - 1]->name, sorted[i]->name))
+            ok = diag_error(diag, IN_FILE(sorted[i]->path),
+                            "the name \"%s\" is already taken in this sheet, by %s; rename one",
+                            sorted[i]->name, sorted[i - 1]->path);
+    }
+    return ok;
+}
+
+bool sheet_plan(Sheet *sheet, StringList paths, const JobOptions *options, Diag *diag) {
+    Planner planner = {.sheet = sheet, .options = options, .diag = diag};
+    sheet->scale = options->scale > 0 ? options->scale : 1;
+    bool ok = true;
+    for (size_t i = 0; i < paths.count && is_worth_going_on(&planner); i++)
+        ok &= (file_is_folder(paths.items[i]) ? plan_folder : plan_job)(&planner, paths.items[i]);
+    // A job in which --case matches nothing must not drop out of the sheet unnoticed.
+    for (size_t i = 0; i < sheet->files.count; i++)
+        ok &= job_file_check_chosen(sheet->files.items[i], diag);
+    sheet->settings = shared_settings_settle(
+        &planner.shared, planner.has_straight_source ? SHEET_STRAIGHT : SHEET_PREMULTIPLIED);
+    if (sheet->settings.pack && sheet->settings.columns)
+        diag_warning(diag, NOWHERE, "a packed sheet has no columns; --grid makes a grid instead");
+    return check_names_differ(sheet, diag) && ok;
+}
