@@ -20,6 +20,11 @@ out vec4 color;
 #define ROLLED glbake_pattern.z
 #define SAMPLE_WIDTH glbake_pattern.w
 
+// Wrapped here, since softpipe misreads texels where its own wrapping meets a corner.
+vec4 billows(vec2 at) {
+    return texture(glbake_billows, (fract(at) * 256.0 + 0.5) / 257.0);
+}
+
 // 0 outside an edge, and 1 from `width` inside it. Never sharper than the samples can show.
 float inside(float depth, float width) {
     return smoothstep(0.0, max(width, SAMPLE_WIDTH), depth);
@@ -43,7 +48,7 @@ vec4 shape(vec2 p) {
     float depth = 1.0 - length(p);
     float cover = inside(depth, 0.2 * THICKNESS * SOFTNESS) *
                   inside(THICKNESS + SAMPLE_WIDTH - depth, THICKNESS * SOFTNESS);
-    float wisp = texture(glbake_billows, PATTERN + p * (0.3 + 0.4 * depth) * glbake_detail).w;
+    float wisp = billows(PATTERN + p * (0.3 + 0.4 * depth) * glbake_detail).w;
     return vec4(v_color.rgb, v_color.a * cover * uneroded(wisp, 0.6));
 }
 
@@ -51,9 +56,9 @@ vec4 shape(vec2 p) {
 // A drop with its head to the right, and a tail that thins and dims.
 vec4 shape(vec2 p) {
     float along = 0.5 + 0.5 * p.x;
-    float width = mix(0.35, 1.0, along);
-    float cover = inside(1.0 - length(vec2(p.x * p.x, p.y / max(width, SAMPLE_WIDTH))), SOFTNESS);
-    return vec4(v_color.rgb, v_color.a * cover * mix(0.15, 1.0, along));
+    float width = (1.0 - p.x * p.x) * (0.92 + 0.5 * p.x);
+    float cover = inside(width - abs(p.y), SOFTNESS);
+    return vec4(v_color.rgb, v_color.a * cover * min(0.2 + 1.2 * along, 1.0));
 }
 
 #elif defined(GLBAKE_SHAPE_star)
@@ -61,7 +66,7 @@ vec4 shape(vec2 p) {
 vec4 shape(vec2 p) {
     float radius = length(p);
     vec2 heading = p / max(radius, 1e-3);
-    float ray = 1.0 - texture(glbake_billows, PATTERN + heading * 0.3 * glbake_detail).x;
+    float ray = 1.0 - billows(PATTERN + heading * 0.3 * glbake_detail).x;
     float reach = mix(THICKNESS, 1.0, ray * ray);
     return vec4(v_color.rgb, v_color.a * inside(reach - radius, reach * SOFTNESS));
 }

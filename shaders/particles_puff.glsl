@@ -4,24 +4,26 @@ uniform sampler2D glbake_heat_colors;
 // Two sheets of billows slide over each other, so that the lumps churn as well as roll.
 vec4 relief(vec2 p) {
     vec2 wrapped = p * (0.75 + 0.35 * dot(p, p)); // crowded at the rim, as on a ball
-    vec2 at = (wrapped - vec2(0.0, ROLLED)) * 0.26 * glbake_detail;
+    vec2 at = (wrapped - vec2(0.0, ROLLED)) * 0.22 * glbake_detail;
     vec2 drift = vec2(0.09, 0.05) * ROLLED;
-    vec4 fine = texture(glbake_billows, PATTERN.yx + at * 1.9 + drift);
-    vec4 coarse = texture(glbake_billows, PATTERN + at + (fine.wx - 0.5) * 0.025);
-    return vec4(mix(coarse.xyz, fine.xyz, 0.25), mix(coarse.w, fine.w, 0.45));
+    vec4 fine = billows(PATTERN.yx + at * 1.9 + drift);
+    vec4 coarse = billows(PATTERN + at + (fine.wx - 0.5) * 0.025);
+    return vec4(mix(coarse.xyz, fine.xyz, 0.16), mix(coarse.w, fine.w, 0.45));
 }
 
 float brightness(vec2 p, vec4 lumps) {
-    vec3 normal = normalize(vec3(p * 0.8 + glbake_place.zw * 0.7 - lumps.yz * 1.7, 0.75));
+    vec3 normal = normalize(vec3(p * 1.5 + glbake_place.zw * 0.45 - lumps.yz * 1.4, 0.75));
     float sun = smoothstep(-0.35, 1.05, dot(normal, glbake_light.xyz));
     float openness = mix(0.6, 1.1, lumps.x);
-    return mix(1.0, (0.36 + 0.85 * sun) * openness, glbake_light.w);
+    return mix(1.0, (0.34 + 0.98 * sun) * openness, glbake_light.w);
 }
 
 // Soot forms on the rim and the tops of the lumps, while the creases still glow.
 float temperature(vec2 p, vec4 lumps) {
-    float crust = 0.55 * lumps.x * lumps.x + 0.3 * lumps.w + 0.55 * dot(p, p);
-    return max(HEAT - 0.8 * crust, 0.0);
+    float crust = 0.72 * lumps.x * lumps.x + 0.5 * lumps.w + 0.55 * dot(p, p);
+    float hottest = HEAT * (1.0 + 0.6 * max(1.0 - HEAT, 0.0)); // so the last embers are bright
+    return max(hottest + (0.3 - 1.15 * crust) * min(0.5 + 2.0 * HEAT, 1.0), 0.0) *
+           min(8.0 * HEAT, 1.0);
 }
 
 vec4 shape(vec2 p) {
@@ -33,6 +35,6 @@ vec4 shape(vec2 p) {
     float heat = temperature(p, lumps);
     float glow = min(heat, 1.0);
     vec3 fire = texture(glbake_heat_colors, vec2((glow * 255.0 + 0.5) / 256.0, 0.5)).rgb;
-    vec3 smoke = v_color.rgb * brightness(p, lumps) * (1.0 - smoothstep(0.0, 0.45, heat));
+    vec3 smoke = v_color.rgb * brightness(p, lumps) * (1.0 - smoothstep(-0.05, 0.3, heat) * min(8.0 * HEAT, 1.0));
     return vec4(smoke + fire * max(heat, 1.0) * smoothstep(0.0, 0.05, heat), v_color.a * cover);
 }

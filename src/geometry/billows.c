@@ -61,7 +61,7 @@ static float levels_at(const Cells *cells, float x, float y) {
 static void add_octave(Billow *billows, int side, float weight) {
     Cells cells;
     cells_init(&cells, side);
-    float step = (float)side / BILLOWS_SIDE;
+    float step = (float)side / BILLOWS_PERIOD;
     for (int y = 0; y < BILLOWS_SIDE; y++) {
         for (int x = 0; x < BILLOWS_SIDE; x++, billows++) {
             billows->height += weight * lumps_at(&cells, (float)x * step, (float)y * step);
@@ -71,8 +71,8 @@ static void add_octave(Billow *billows, int side, float weight) {
 }
 
 static float height_at(const Billow *billows, int x, int y) {
-    return billows[(y + BILLOWS_SIDE) % BILLOWS_SIDE * BILLOWS_SIDE +
-                   (x + BILLOWS_SIDE) % BILLOWS_SIDE]
+    return billows[(y + BILLOWS_PERIOD) % BILLOWS_PERIOD * BILLOWS_SIDE +
+                   (x + BILLOWS_PERIOD) % BILLOWS_PERIOD]
         .height;
 }
 
@@ -91,7 +91,7 @@ Billow *billows_create(void) {
         billows[i].height = spread_out(billows[i].height, 0.35F, 0.97F);
         billows[i].wisp = spread_out(billows[i].wisp, 0.15F, 0.85F);
     }
-    const float gain = BILLOWS_SIDE / 64.0F; // so that the steepest slopes are near 1
+    const float gain = BILLOWS_PERIOD / 64.0F; // so that the steepest slopes are near 1
     for (int y = 0; y < BILLOWS_SIDE; y++) {
         for (int x = 0; x < BILLOWS_SIDE; x++) {
             float *slope = billows[y * BILLOWS_SIDE + x].slope;

@@ -1,7 +1,8 @@
 // The tiling relief that puffs of smoke are carved from.
 #pragma once
 
-enum { BILLOWS_SIDE = 256 };
+// The last row and column repeat the first, so that it can be filtered without wrapping.
+enum { BILLOWS_PERIOD = 256, BILLOWS_SIDE = BILLOWS_PERIOD + 1 };
 
 typedef struct Billow {
     float height;   // 0 in the creases to 1 on top of the lumps

@@ -10,6 +10,7 @@ typedef struct Burst {
     double azimuth[2], elevation[2], speed[2];
     bool is_cone;              // `axis` and `spread` then replace azimuth and elevation
     double axis[3], spread[2]; // the axis is of length 1
+    bool is_even;              // directions keep clear of each other, rather than falling at random
 } Burst;
 
 // What a particle draws at random. Jobs' pictures depend on the order, so add to the end.
@@ -34,6 +35,10 @@ typedef enum Draw {
 
 // `particle` is random_key(burst key, index).
 double particle_draw(uint64_t particle, Draw draw, const double range[2]);
+
+// The share, from 0 to 1, of a whole turn or of a range of heights that a particle takes.
+double burst_turn(const Burst *burst, uint64_t index, Draw draw);
+double burst_height(const Burst *burst, uint64_t index, Draw draw);
 
 // The unit vector that goes `height` along the axis, `turn` radians round it. About +y, the turn
 // is the azimuth.

@@ -6,13 +6,13 @@
 #include <stddef.h>
 
 // Its multiples, less their whole parts, fill 0 to 1 evenly however many are taken.
-#define GOLDEN_FRACTION 0.6180339887498949
+#define BIRTH_STEP (sqrt(3) - 1)
 
 const char *const emitter_shape_names[] = {"point", "sphere", "disc", "ring", NULL};
 
 Particle emitter_schedule(const Emitter *emitter, uint64_t index) {
     uint64_t key = random_key(emitter->burst.key, index);
-    double share = (double)index * GOLDEN_FRACTION;
+    double share = (double)index * BIRTH_STEP;
     double lifetime = particle_draw(key, DRAW_LIFETIME, emitter->lifetime);
     return (Particle){.key = key,
                       .birth = particle_draw(key, DRAW_DELAY, emitter->delay) +
@@ -34,11 +34,12 @@ void emitter_launch(const Emitter *emitter, uint64_t index, Particle *particle) 
     if (emitter->shape == EMITTER_POINT)
         return;
     uint64_t key = particle->key;
-    double height =
-        emitter->shape == EMITTER_SPHERE ? 2 * random_unit(key, DRAW_PLACE_HEIGHT) - 1 : 0;
+    double height = emitter->shape == EMITTER_SPHERE
+                        ? 2 * burst_height(&emitter->burst, index, DRAW_PLACE_HEIGHT) - 1
+                        : 0;
     double away[3];
-    direction_about(emitter->burst.axis, height, 2 * M_PI * random_unit(key, DRAW_PLACE_TURN),
-                    away);
+    direction_about(emitter->burst.axis, height,
+                    2 * M_PI * burst_turn(&emitter->burst, index, DRAW_PLACE_TURN), away);
     double distance = emitter->radius * share_of_radius(emitter->shape, key);
     for (int i = 0; i < 3; i++) {
         particle->start[i] = away[i] * distance;

@@ -34,6 +34,7 @@ typedef struct ParticlesLayer {
     Track count, azimuth, elevation, direction, spread, speed, gravity, position, period;
     Track point_size, color;
     double seed;
+    bool even;
 
     // Any key from here on makes the layer an effect.
     EmitterShape emitter;
@@ -77,7 +78,7 @@ typedef struct ParticlesRun {
     struct EffectVertex *batch;
     size_t batch_size;
     Texture billows, heat_colors;
-    GLuint tiling_sampler, clamping_sampler;
+    GLuint table_sampler;
 } ParticlesRun;
 
 void effect_load(ParticlesLayer *self, Load *load);

@@ -45,9 +45,7 @@ static void make_tables(ParticlesRun *state, const ParticlesLayer *self) {
     for (int i = 0; i < HEAT_STEPS; i++)
         track_floats(&self->heat_colors, i / (HEAT_STEPS - 1.0), colors[i]);
     state->heat_colors = float_texture(gpu, HEAT_STEPS, 1, colors);
-    state->tiling_sampler =
-        sampler_create(gpu, (Sampling){.wrap_x = WRAP_REPEAT, .wrap_y = WRAP_REPEAT});
-    state->clamping_sampler = sampler_create(gpu, (Sampling){0});
+    state->table_sampler = sampler_create(gpu, (Sampling){0});
 }
 
 bool effect_prepare(ParticlesRun *state, Diag *diag) {
@@ -80,8 +78,8 @@ void effect_supply(const ParticlesRun *state, Supplies *supplies) {
     supplies_set_number(supplies, "detail", self->detail);
     if (!uses_billows(self))
         return;
-    supplies_set_texture(supplies, "billows", &state->billows, state->tiling_sampler);
-    supplies_set_texture(supplies, "heat_colors", &state->heat_colors, state->clamping_sampler);
+    supplies_set_texture(supplies, "billows", &state->billows, state->table_sampler);
+    supplies_set_texture(supplies, "heat_colors", &state->heat_colors, state->table_sampler);
 }
 
 typedef struct Drawing {

@@ -28,6 +28,8 @@ static const Param particles_params[] = {
      .unit = "degrees", .flags = PARAM_ANIMATED, .max = 180},
     {KEY(direction, NUMBER, "[0, 1, 0]", "The axis of `spread`, and of a disc or ring emitter."),
      .width = 3, .flags = PARAM_ANIMATED},
+    {KEY(even, SWITCH, "false",
+         "Directions, and places round an emitter, keep apart: a few particles leave no gaps.")},
     {KEY(speed, RANGE, "[1, 2]", "The speed at launch."), .unit = "units a second",
      .flags = PARAM_ANIMATED},
     {KEY(gravity, NUMBER, "[0, -1, 0]", "The acceleration."), .width = 3, .flags = PARAM_ANIMATED},
@@ -241,6 +243,7 @@ const ParamTable particles_table = {
 
 Burst particles_burst(const ParticlesLayer *self, const Scene *scene) {
     Burst burst = {.key = random_key(stage_random_key(scene->stage), (uint64_t)(int64_t)self->seed),
+                   .is_even = self->even,
                    .is_cone = self->spread.key_count > 0};
     track_sample(&self->azimuth, scene->time, burst.azimuth);
     track_sample(&self->elevation, scene->time, burst.elevation);
