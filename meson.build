@@ -20,6 +20,7 @@ dependencies = [
   dependency('libjpeg'),
   dependency('libexif'),
   dependency('libdeflate'),
+  dependency('libxxhash', version: '>= 0.8'),
   isal,
   dependency('threads'),
   cc.find_library('dl', required: false),

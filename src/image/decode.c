@@ -42,14 +42,22 @@ bool image_decode(const Source *file, Image *image, Diag *diag) {
     return read_picture(file, true, image, diag);
 }
 
-bool image_load(const char *path, Image *image, Diag *diag) {
+static bool load_picture(const char *path, bool with_pixels, Image *image, Diag *diag) {
     *image = (Image){0};
     Text contents = {0};
     int error = file_read(path, LIMIT_DATA_FILE_BYTES, &contents);
     Source file = {.path = path, .bytes = contents.data, .size = contents.length};
     bool ok = error ? diag_error(diag, IN_FILE(path), "cannot read: %s",
                                  file_read_failure(&diag->arena, error, LIMIT_DATA_FILE_BYTES))
-                    : image_decode(&file, image, diag);
+                    : read_picture(&file, with_pixels, image, diag);
     text_finish(&contents);
     return ok;
+}
+
+bool image_load(const char *path, Image *image, Diag *diag) {
+    return load_picture(path, true, image, diag);
+}
+
+bool image_load_header(const char *path, Image *image, Diag *diag) {
+    return load_picture(path, false, image, diag);
 }

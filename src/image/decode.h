@@ -13,3 +13,6 @@ bool image_decode(const Source *file, Image *image, Diag *diag);
 
 // Reads and decodes a file that is no job's input.
 bool image_load(const char *path, Image *image, Diag *diag);
+
+// Likewise, as image_probe.
+bool image_load_header(const char *path, Image *image, Diag *diag);

@@ -1,1 +1,19 @@
-sources += files()
+sources += files(
+  'causes.c',
+  'find.c',
+  'frame_check.c',
+  'goldens.c',
+  'html_report.c',
+  'judge.c',
+  'junit.c',
+  'markup.c',
+  'orphans.c',
+  'pool.c',
+  'record.c',
+  'verdict.c',
+  'verdict_text.c',
+  'walk.c',
+)
+
+cli_sources += files('../cli/test_output.c')
+embedded += files('report/report.css', 'report/report.html', 'report/report.js')

@@ -1,0 +1,65 @@
+#include "suite/goldens.h"
+
+#include "base/file.h"
+#include "base/path.h"
+#include "image/png_write.h"
+
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+const char *pictures_path(PictureSet set, size_t frame, const char *ending, Arena *arena) {
+    return set.job->timeline.is_sequence
+               ? arena_format(arena, "%s/%04zu%s", set.stem, frame, ending)
+               : arena_format(arena, "%s%s", set.stem, ending);
+}
+
+StringList pictures_list_frames(PictureSet set, size_t first, const char *ending, Arena *arena) {
+    StringList names = {0};
+    StringList paths = {0};
+    file_list_folder(arena, set.stem, &names);
+    for (size_t i = 0; i < names.count; i++) {
+        size_t number = strtoul(names.items[i], NULL, 10);
+        if (number >= first &&
+            string_equals(names.items[i], arena_format(arena, "%04zu%s", number, ending)))
+            *LIST_PUSH(arena, &paths) = path_join(arena, set.stem, names.items[i]);
+    }
+    return paths;
+}
+
+bool pictures_remove_file(const char *path, Diag *diag) {
+    return !file_exists(path) || unlink(path) == 0 || errno == ENOENT ||
+           diag_machine_error(diag, IN_FILE(path), "cannot remove: %s", strerror(errno));
+}
+
+bool pictures_remove(PictureSet set, size_t kept, const char *ending, Diag *diag) {
+    Arena scratch = {0};
+    bool is_sequence = set.job->timeline.is_sequence;
+    StringList paths = pictures_list_frames(set, is_sequence ? kept : 0, ending, &scratch);
+    bool had_frames = paths.count > 0;
+    if (is_sequence || !kept)
+        *LIST_PUSH(&scratch, &paths) = arena_format(&scratch, "%s%s", set.stem, ending);
+    bool ok = true;
+    for (size_t i = 0; i < paths.count && ok; i++)
+        ok = inputs_find(&set.job->inputs, paths.items[i]) ||
+             pictures_remove_file(paths.items[i], diag);
+    if (had_frames)
+        rmdir(set.stem); // which fails, as it should, unless the folder is now empty
+    arena_finish(&scratch);
+    return ok;
+}
+
+bool pictures_write(PictureSet set, size_t frame, const char *ending, const Image *picture,
+                    Diag *diag) {
+    Arena scratch = {0};
+    const char *path = pictures_path(set, frame, ending, &scratch);
+    Compression compression =
+        string_equals(ending, GOLDEN_ENDING) ? COMPRESSION_SMALL : COMPRESSION_FAST;
+    bool ok = inputs_find(&set.job->inputs, path)
+                  ? diag_error(diag, IN_FILE(path),
+                               "the job reads this file, so it is not overwritten; rename one")
+                  : image_save_png(picture, compression, path, diag);
+    arena_finish(&scratch);
+    return ok;
+}

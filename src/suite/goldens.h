@@ -1,0 +1,33 @@
+// Where one job's pictures lie: STEM.png for a still, and STEM/0000.png, ... for a sequence.
+#pragma once
+
+#include "job/job.h"
+
+#define GOLDEN_ENDING ".png"
+#define ACTUAL_ENDING ".actual.png"
+#define DIFF_ENDING ".diff.png"
+#define RECORD_ENDING ".record"
+
+// Between a job's name and the name of a driver that has goldens of its own.
+#define DRIVER_MARK '~'
+
+typedef struct PictureSet {
+    const char *stem;
+    const Job *job;
+} PictureSet;
+
+const char *pictures_path(PictureSet set, size_t frame, const char *ending, Arena *arena);
+
+// The numbered files with that ending, from `first` on, whether or not the job is a sequence.
+StringList pictures_list_frames(PictureSet set, size_t first, const char *ending, Arena *arena);
+
+// Removes what the job does not draw: all from frame `kept` on, and those of its other form.
+// The job's inputs stay.
+bool pictures_remove(PictureSet set, size_t kept, const char *ending, Diag *diag);
+
+// Refuses to overwrite an input of the job.
+bool pictures_write(PictureSet set, size_t frame, const char *ending, const Image *picture,
+                    Diag *diag);
+
+// Removes the file if it is there.
+bool pictures_remove_file(const char *path, Diag *diag);

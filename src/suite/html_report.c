@@ -1,0 +1,107 @@
+#include "suite/html_report.h"
+
+#include "base/embedded.h"
+#include "base/file.h"
+#include "base/limits.h"
+#include "suite/verdict.h"
+#include "suite/verdict_text.h"
+
+#include <errno.h>
+#include <string.h>
+
+// Of pictures, before encoding. A browser opens a page of this size in a few seconds.
+#define PICTURE_BUDGET (48 * MIB)
+
+static void add_base64(Text *out, const uint8_t *bytes, size_t size) {
+    static const char digits[] =
+        "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/=";
+    for (size_t at = 0; at < size; at += 3) {
+        uint32_t group = 0;
+        char quad[4];
+        for (size_t i = 0; i < 3; i++)
+            group = group << 8 | (at + i < size ? bytes[at + i] : 0);
+        for (size_t i = 0; i < 4; i++)
+            quad[i] = digits[at + i <= size ? group >> (18 - 6 * i) & 63 : 64];
+        text_append(out, quad, sizeof quad);
+    }
+}
+
+// All of a frame's pictures go in, or none.
+static void embed_frame(cJSON *frame, uint64_t *budget) {
+    static const char *const roles[] = {"expected", "actual", "diff"};
+    cJSON *pictures = cJSON_CreateObject();
+    uint64_t left = *budget;
+    int error = 0;
+    for (size_t i = 0; i < COUNT_OF(roles) && error != EFBIG; i++) {
+        Text file = {0};
+        Text encoded = {0};
+        error = file_read(json_text(frame, roles[i]), left, &file);
+        if (!error && file.length) {
+            left -= file.length;
+            add_base64(&encoded, (const uint8_t *)file.data, file.length);
+            cJSON_AddStringToObject(pictures, roles[i], encoded.data);
+        }
+        text_finish(&file);
+        text_finish(&encoded);
+    }
+    if (error == EFBIG) {
+        cJSON_Delete(pictures);
+        return;
+    }
+    *budget = left;
+    cJSON_AddItemToObject(frame, "pictures", pictures);
+}
+
+// Each job gets its first frame in before any gets its second, and failures come before drift.
+static void embed_pictures(cJSON *jobs) {
+    uint64_t budget = PICTURE_BUDGET;
+    for (int turn = 0; turn < 2 * VERDICT_MOST_FRAMES; turn++) {
+        cJSON *verdict = NULL;
+        cJSON_ArrayForEach(verdict, jobs) {
+            cJSON *frame = cJSON_GetArrayItem(cJSON_GetObjectItem(verdict, "frames"), turn / 2);
+            if (frame && verdict_has_passed(verdict) == turn % 2)
+                embed_frame(frame, &budget);
+        }
+    }
+}
+
+// With no "<" in it, no text can end the script element that holds the data.
+static void add_data(Text *out, const cJSON *document) {
+    char *json = memory_require(cJSON_PrintUnformatted(document));
+    char *rest = json;
+    for (const char *part; (part = strsep(&rest, "<"));) {
+        text_add(out, part);
+        text_add(out, rest ? "\\u003c" : "");
+    }
+    cJSON_free(json);
+}
+
+// Copies the template up to the mark, and gives what follows the mark.
+static const char *copy_until(Text *out, const char *template, const char *mark) {
+    const char *found = strstr(template, mark);
+    text_append(out, template, (size_t)(found - template));
+    return found + strlen(mark);
+}
+
+bool html_page_write(const char *script, const cJSON *document, const char *path, Diag *diag) {
+    Text page = {0};
+    const char *rest = embedded_find("src/suite/report/report.html")->bytes;
+    rest = copy_until(&page, rest, "/* STYLE */");
+    text_add(&page, embedded_find("src/suite/report/report.css")->bytes);
+    rest = copy_until(&page, rest, "/* DATA */");
+    add_data(&page, document);
+    rest = copy_until(&page, rest, "/* SCRIPT */");
+    text_add(&page, embedded_find(script)->bytes);
+    text_add(&page, rest);
+    bool ok = file_write(path, page.data, page.length, diag);
+    text_finish(&page);
+    return ok;
+}
+
+bool html_report_write(const cJSON *results, const char *path, Diag *diag) {
+    cJSON *document = cJSON_Duplicate(results, true);
+    embed_pictures(cJSON_GetObjectItem(document, "jobs"));
+    bool ok = html_page_write("src/suite/report/report.js", document, path, diag);
+    cJSON_Delete(document);
+    return ok;
+}

@@ -1,0 +1,28 @@
+// Gives one job its verdict: draws it, compares it, finds the cause, and updates its goldens.
+#pragma once
+
+#include "render/renderer.h"
+#include "suite/verdict.h"
+
+// With `out` NULL and no `update`, no file is written.
+typedef struct JudgeSettings {
+    const char *golden, *out;
+    bool update, allow_drift, skip_unchanged;
+    bool stops_early; // at the first frame that fails, with no search for the cause
+    int threads;      // that compare, beside the one that draws
+} JudgeSettings;
+
+// Set `settings` and `studio`, and zero the rest. It keeps its contexts from job to job.
+typedef struct Judge {
+    JudgeSettings settings;
+    Studio studio;
+    const char *fingerprints[2]; // of the usual context, and of the one for desktop GL
+} Judge;
+
+// Makes the usual context. False after reporting why there is none.
+bool judge_open(Judge *judge, Diag *diag);
+
+// The caller finishes the verdict.
+void judge_job(Judge *judge, const SuiteJob *job, Verdict *verdict);
+
+void judge_finish(Judge *judge);

@@ -1,0 +1,60 @@
+#include "suite/orphans.h"
+
+#include "base/file.h"
+#include "base/path.h"
+#include "suite/goldens.h"
+#include "suite/walk.h"
+
+#include <unistd.h>
+
+static bool is_stem_of_a_job(Suite *suite, const char *stem) {
+    for (const char *at = path_name(stem);; at++) {
+        if (*at && *at != '@' && *at != DRIVER_MARK)
+            continue;
+        const SuiteJob *job =
+            suite_job_named(suite, arena_copy(&suite->arena, stem, (size_t)(at - stem)));
+        if (job && (*at != '@' || !job->source->file))
+            return true;
+        if (!*at)
+            return false;
+    }
+}
+
+static bool is_orphan(Suite *suite, const char *relative) {
+    bool is_picture = string_equals(path_extension(relative), GOLDEN_ENDING);
+    if (!is_picture && !string_equals(path_extension(relative), RECORD_ENDING))
+        return false;
+    const char *stem = path_without_extension(&suite->arena, relative);
+    return !is_stem_of_a_job(suite, stem) &&
+           !(is_picture && string_is_digits(path_name(stem)) &&
+             is_stem_of_a_job(suite, path_folder(&suite->arena, stem)));
+}
+
+StringList orphans_find(Suite *suite, Diag *diag) {
+    Arena *arena = &suite->arena;
+    const SuiteFolders *folders = &suite->folders;
+    Walk walk = {.arena = arena,
+                 .top = folders->golden,
+                 .left_out = {folders->out, folders->root},
+                 .diag = diag};
+    StringList orphans = {0};
+    if (!file_is_folder(folders->golden) || !walk_folder(&walk))
+        return orphans;
+    for (size_t i = 0; i < walk.files.count; i++) {
+        const char *path = path_join(arena, folders->golden, walk.files.items[i]);
+        if (is_orphan(suite, walk.files.items[i]) && !suite_reads_file(suite, path))
+            *LIST_PUSH(arena, &orphans) = path;
+    }
+    return orphans;
+}
+
+bool orphans_remove(Suite *suite, StringList orphans, Diag *diag) {
+    bool ok = true;
+    for (size_t i = 0; i < orphans.count; i++) {
+        ok &= pictures_remove_file(orphans.items[i], diag);
+        const char *folder = path_folder(&suite->arena, orphans.items[i]);
+        while (!walk_is_same_place(folder, suite->folders.golden) && rmdir(folder) == 0)
+            folder = path_folder(&suite->arena, folder);
+    }
+    return ok;
+}

@@ -1,0 +1,11 @@
+// Goldens and records that belong to no job.
+#pragma once
+
+#include "suite/find.h"
+
+// For a whole suite only. A file that a job reads is no orphan, nor is one that may belong to a
+// case of a job that cannot be read.
+StringList orphans_find(Suite *suite, Diag *diag);
+
+// Folders that this leaves empty go too.
+bool orphans_remove(Suite *suite, StringList orphans, Diag *diag);

@@ -1,0 +1,19 @@
+// Finds the files below a folder.
+#pragma once
+
+#include "base/diag.h"
+
+typedef struct Walk {
+    Arena *arena;
+    const char *top;
+    const char *left_out[2]; // folders that are not entered; either may be NULL
+    bool follows_links;
+    StringList files; // as seen from `top`, in the order of their names
+    Diag *diag;
+} Walk;
+
+// Passes over hidden files and folders. False after reporting a folder that cannot be read.
+bool walk_folder(Walk *walk);
+
+// Whether both paths lead to one file or folder. Either may be NULL.
+bool walk_is_same_place(const char *a, const char *b);
