@@ -32,28 +32,38 @@ static const char *url_of(const Atlas *atlas, const char *name) {
 
 // Padding stands for what was trimmed, so the element keeps the whole frame's size.
 static const char *frame_rules(const Atlas *atlas, const AtlasFrame *frame) {
-    const Page *page = &atlas->sheet->pages.items[frame->page];
-    double scale = atlas->sheet->scale;
     Rect trim = frame->trim;
     return arena_format(atlas->arena,
-                        "padding: %.9gpx %.9gpx %.9gpx %.9gpx; background-image: url(\"%s\"); "
-                        "background-position: %.9gpx %.9gpx; background-size: %.9gpx %.9gpx;",
-                        trim.y / scale, (frame->clip->width - trim.x - trim.width) / scale,
-                        (frame->clip->height - trim.y - trim.height) / scale, trim.x / scale,
-                        url_of(atlas, atlas_page_name(atlas, frame->page)), -frame->rect.x / scale,
-                        -frame->rect.y / scale, page->width / scale, page->height / scale);
+                        "padding: %dpx %dpx %dpx %dpx; background-image: url(\"%s\"); "
+                        "background-position: %dpx %dpx;",
+                        trim.y, frame->clip->width - trim.x - trim.width,
+                        frame->clip->height - trim.y - trim.height, trim.x,
+                        url_of(atlas, atlas_page_name(atlas, frame->page)), -frame->rect.x,
+                        -frame->rect.y);
+}
+
+// Browsers snap boxes to whole pixels, so trims divided by the scale would wobble. The element is
+// laid out in the sheet's pixels and scaled as a whole, and its margins make up the difference.
+static void add_scaling(const Clip *clip, double scale, Text *out) {
+    double across = clip->width / scale - clip->width;
+    double down = clip->height / scale - clip->height;
+    text_format(out, " scale: %.9g; margin: %.9gpx %.9gpx %.9gpx %.9gpx;", 1 / scale,
+                down * clip->pivot[1], across * (1 - clip->pivot[0]), down * (1 - clip->pivot[1]),
+                across * clip->pivot[0]);
 }
 
 static const char *box_rules(const Atlas *atlas, const Clip *clip) {
-    double scale = atlas->sheet->scale;
-    return arena_format(atlas->arena,
-                        "display: inline-block; box-sizing: border-box; width: %.9gpx; "
-                        "height: %.9gpx; background-repeat: no-repeat; background-origin: "
-                        "content-box; background-clip: content-box; transform-origin: %.9g%% "
-                        "%.9g%%;%s",
-                        clip->width / scale, clip->height / scale, 100 * clip->pivot[0],
-                        100 * clip->pivot[1],
-                        *atlas->suffix ? " mix-blend-mode: plus-lighter;" : "");
+    Text rules = {0};
+    text_format(&rules,
+                "display: inline-block; box-sizing: border-box; width: %dpx; height: %dpx; "
+                "background-repeat: no-repeat; background-origin: content-box; "
+                "background-clip: content-box; transform-origin: %.9g%% %.9g%%;",
+                clip->width, clip->height, 100 * clip->pivot[0], 100 * clip->pivot[1]);
+    if (atlas->sheet->scale != 1)
+        add_scaling(clip, atlas->sheet->scale, &rules);
+    if (*atlas->suffix)
+        text_add(&rules, " mix-blend-mode: plus-lighter;");
+    return text_move(&rules, atlas->arena);
 }
 
 // The class's own rules are those of the last frame, which is what stays once the clip has played.
