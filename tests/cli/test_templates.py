@@ -1,0 +1,79 @@
+"""What makes the effect templates fit to use as sprites."""
+
+import json
+
+import numpy as np
+import pytest
+from harness import ROOT, Workspace, assert_close
+
+ONE_SHOTS = ["explosion", "fireworks", "smoke", "impact", "pixel-explosion"]
+EFFECTS = ONE_SHOTS + ["fire"]
+
+
+def path(name):
+    return str(ROOT / "jobs" / f"{name}.json")
+
+
+def settings(name):
+    return json.loads((ROOT / path(name)).read_text())
+
+
+@pytest.fixture(scope="module")
+def film(tmp_path_factory):
+    """Premultiplied, and without the fade that would hide anything cut off at the border."""
+    work, films = Workspace(tmp_path_factory.mktemp("templates")), {}
+
+    def frames(name):
+        if name not in films:
+            width, height = settings(name)["size"]
+            raw = work.run("render", path(name), "-o", "-", "--raw", "--alpha", "premultiplied",
+                           "--set", "finish.edge_fade=0").bytes
+            films[name] = np.frombuffer(raw, np.uint8).reshape(-1, height, width, 4)
+        return films[name]
+    return frames
+
+
+@pytest.mark.parametrize("name", EFFECTS)
+def test_it_fills_its_frame_and_stays_inside(film, name):
+    brightest = film(name).max(axis=(0, 3))
+    assert not brightest[[0, -1]].any() and not brightest[:, [0, -1]].any()
+    assert np.ptp(np.nonzero(brightest > 32)[0]) > 0.7 * len(brightest)
+
+
+@pytest.mark.parametrize("name", ONE_SHOTS)
+def test_it_starts_at_once_and_ends_empty_with_few_frames_wasted(film, name):
+    shows = film(name).any(axis=(1, 2, 3))
+    assert shows[:-3].all() and not shows[-1]
+
+
+def test_the_fire_loops_with_no_seam(work, film):
+    frames, job = film("fire").astype(np.int16), settings("fire")
+    after_last = work.render(path("fire"), "--time", job["frames"] / job["fps"],
+                             "--alpha", "premultiplied", "--set", "finish.edge_fade=0")
+    assert_close(after_last, frames[0])
+    steps = np.abs(frames - np.roll(frames, 1, axis=0)).mean(axis=(1, 2, 3))
+    assert 0 < steps.min() and steps[0] <= steps[1:].max() < 1.5 * np.median(steps)
+
+
+def test_the_explosion_flashes_burns_and_turns_to_smoke(film):
+    frames = film("explosion")
+    assert frames.shape == (64, 256, 256, 4)
+    flash, fire, smoke = (frames[i][frames[i, ..., 3] > 250, :3].mean(0) for i in (2, 14, 40))
+    assert flash.min() > 220
+    assert fire[0] > 170 and fire[0] > 1.5 * fire[1] > 3 * fire[2]
+    assert smoke.max() < 110 and np.ptp(smoke) < 20
+
+
+def test_the_pixel_explosion_keeps_to_its_palette(film):
+    palette = settings("pixel-explosion")["finish"]["pixel_art"]["palette"]
+    used = {bytes(color).hex() for color in film("pixel-explosion").reshape(-1, 4)}
+    assert used == {color[1:] + "ff" for color in palette} | {"00000000"}
+
+
+@pytest.mark.parametrize("name", EFFECTS)
+@pytest.mark.parametrize("driver", [{"GLBAKE_BACKEND": "osmesa"}, {"GALLIUM_DRIVER": "softpipe"}])
+def test_other_drivers_draw_the_same(work, film, name, driver):
+    frame = len(film(name)) // 3
+    picture = work.render(path(name), "--frame", frame, "--alpha", "premultiplied",
+                          "--set", "finish.edge_fade=0", env=driver)
+    assert_close(picture, film(name)[frame], 2)
