@@ -18,5 +18,8 @@ embedded += files(
   'precision.glsl',
   'quad.vert',
   'sprite.frag',
+  'variations/count_loops.glsl',
+  'variations/count_loops_main.glsl',
+  'variations/highp.glsl',
   'varyings.glsl',
 )

@@ -20,7 +20,15 @@ void main() {
     GLBAKE_START
     glbake_main();
     highp vec4 glbake_result = GLBAKE_RESULT;
+#ifdef GLBAKE_LOOP_MARK
+    // A pass keeps its other values, since the loops of later steps may depend on them.
 #ifndef GLBAKE_PASS
+    glbake_result = vec4(0);
+#endif
+    if (glbake_looped_too_long() || glbake_vertex_overran > 0.0)
+        glbake_result = vec4(-1, 1, -1, 1) * GLBAKE_LOOP_MARK;
+#endif
+#if !defined(GLBAKE_PASS) && !defined(GLBAKE_RAW)
     highp float glbake_alpha = min(max(glbake_result[3], 0.0), 1.0);
 #if !defined(GLBAKE_PREMULTIPLIED) && !defined(GLBAKE_STORED)
     glbake_result *= glbake_alpha;

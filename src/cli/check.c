@@ -1,13 +1,19 @@
 #include "cli/common_options.h"
+#include "cli/findings.h"
 #include "cli/print.h"
 
 typedef struct CheckOptions {
     JobOptions job;
     DriverOptions driver;
-    bool json;
+    bool json, portability;
+    const char *out;
 } CheckOptions;
 
 static const Option check_options[] = {
+    {OPTION("portability", CheckOptions, portability, FLAG, NULL,
+            "also draw every frame, and say what will differ on other drivers")},
+    {OPTION("out", CheckOptions, out, TEXT, "DIR",
+            "where the pictures of findings go (default: glbake-out)")},
     {OPTION("json", CheckOptions, json, FLAG, NULL, "print one JSON document")},
     {0},
 };
@@ -17,6 +23,7 @@ typedef struct Check {
     Studio studio;
     cJSON *jobs;
     Diag *diag;
+    Findings findings;
 } Check;
 
 static void note_result(const Check *check, const char *name, bool is_valid) {
@@ -30,12 +37,18 @@ static void note_result(const Check *check, const char *name, bool is_valid) {
 
 static void check_case(Check *check, const JobFile *file, size_t index) {
     Arena scratch = {0};
+    const char *name =
+        arena_format(&scratch, "%s%s", file->path, job_file_case_suffix(file, index, &scratch));
     Job *job = job_create(file, index, check->diag);
     Renderer *renderer = job ? renderer_create(&check->studio, job, 8, check->diag) : NULL;
-    note_result(
-        check,
-        arena_format(&scratch, "%s%s", file->path, job_file_case_suffix(file, index, &scratch)),
-        renderer != NULL);
+    Portability result = {0};
+    bool was_checked = renderer && (!check->options->portability ||
+                                    portability_check(&result, &check->studio, file, index,
+                                                      renderer, check->diag));
+    note_result(check, name, was_checked && !result.findings.count);
+    if (was_checked)
+        findings_report(&check->findings, job, name, &result, check->diag);
+    portability_finish(&result);
     renderer_destroy(renderer);
     job_destroy(job);
     arena_finish(&scratch);
@@ -52,31 +65,38 @@ static void check_file(Check *check, const char *path) {
 
 static ExitStatus run_check(void *parsed, StringList operands, Diag *diag) {
     const CheckOptions *options = parsed;
-    Check check = {options, studio_from_options(&options->driver), cJSON_CreateArray(), diag};
+    Check check = {options, studio_from_options(&options->driver), cJSON_CreateArray(),
+                   .diag = diag};
+    findings_init(&check.findings, options->out, !options->json);
     for (size_t i = 0; i < operands.count && !diag->machine_fault; i++)
         check_file(&check, operands.items[i]);
     contexts_finish(&check.studio.contexts);
 
+    bool has_findings = cJSON_GetArraySize(check.findings.found) > 0;
     cJSON *document = cJSON_CreateObject();
-    cJSON_AddBoolToObject(document, "ok", !diag->errors);
+    cJSON_AddBoolToObject(document, "ok", !diag->errors && !has_findings);
     cJSON_AddItemToObject(document, "jobs", check.jobs);
+    findings_finish(&check.findings, options->portability ? document : NULL);
     cJSON_AddItemToObject(document, "diagnostics", diag_to_json(diag));
     (options->json ? print_json : cJSON_Delete)(document);
-    return exit_status_of(diag);
+    return has_findings && !diag->errors ? EXIT_DIFFERENT : exit_status_of(diag);
 }
 
 const Command check_command = {
     .name = "check",
     .operands = "JOB...",
     .summary = "Validate jobs and compile their shaders",
-    .description = "Validate jobs, compile their shaders and bind their uniforms, without drawing.",
+    .description =
+        "Validate jobs, compile their shaders and bind their uniforms, without drawing.\n"
+        "With --portability, draw them under varied conditions and exit 1 on a finding:\n"
+        "nan, loop-limit, precision or unstable.",
     .groups = (const OptionGroup[]){{"Options", check_options, 0},
                                     {"Job", job_options, offsetof(CheckOptions, job)},
                                     {"Driver", driver_options, offsetof(CheckOptions, driver)},
                                     {0}},
     .least_operands = 1,
     .most_operands = SIZE_MAX,
-    .defaults = &(const CheckOptions){.driver = DRIVER_DEFAULTS},
+    .defaults = &(const CheckOptions){.driver = DRIVER_DEFAULTS, .out = "glbake-out"},
     .size = sizeof(CheckOptions),
     .run = run_check,
 };

@@ -1,5 +1,6 @@
 cli_sources += files(
   'check.c',
+  'findings.c',
   'command.c',
   'common_options.c',
   'destination.c',

@@ -9,6 +9,7 @@ sources += files(
   'program_source.c',
   'shader_text.c',
   'unit.c',
+  'variation.c',
   'version.c',
   'webgl.c',
 )

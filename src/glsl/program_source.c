@@ -78,7 +78,9 @@ static bool add_opening(ProgramSource *source, ShaderStage stage, Diag *diag) {
                      request->keeps_stored ? "#define GLBAKE_STORED\n" : "",
                      source->is_premultiplied ? "#define GLBAKE_PREMULTIPLIED\n" : "");
     return add_text(unit, defines, diag) && add_text(unit, request->layer_defines, diag) &&
-           add_built_in(unit, "precision.glsl", diag);
+           add_built_in(unit, "precision.glsl", diag) &&
+           variation_add_prelude(request->variation, request->user[STAGE_VERTEX] != NULL, unit,
+                                 diag);
 }
 
 static bool add_built_in_stage(ProgramSource *source, ShaderStage stage, Diag *diag) {
@@ -98,6 +100,7 @@ static bool add_user_stage(ProgramSource *source, ShaderStage stage, Diag *diag)
     return add_built_in(unit, is_fragment || host->prelude_in_both ? host->prelude : NULL, diag) &&
            add_built_in(unit, request->before[stage], diag) &&
            add_user_code(request, stage, unit, diag) &&
+           (is_fragment || add_built_in(unit, variation_after_vertex(request->variation), diag)) &&
            add_built_in(unit, is_fragment ? host->caller : request->after_vertex, diag);
 }
 
@@ -142,6 +145,7 @@ static bool fill_unit(ProgramSource *source, ShaderStage stage, Edits *edits, Di
     }
     adapt_repeated_uniforms(&out->outline, edits);
     adapt_built_in_syntax(&out->outline, stage, edits);
+    variation_edit(source->request.variation, &out->outline, stage, edits);
     return true;
 }
 

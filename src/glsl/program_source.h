@@ -8,6 +8,7 @@
 #include "glsl/adapt.h"
 #include "glsl/dialect.h"
 #include "glsl/shader_text.h"
+#include "glsl/variation.h"
 
 typedef enum AlphaForm {
     ALPHA_FORM_OF_HOST,
@@ -32,6 +33,7 @@ typedef struct ProgramRequest {
 
     bool is_pass;      // the output goes to the target untouched
     bool keeps_stored; // the output is not multiplied by its alpha
+    Variation variation;
 } ProgramRequest;
 
 typedef struct StageSource {

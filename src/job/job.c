@@ -104,7 +104,8 @@ static bool load_layers(JobKeys *keys, Reader *reader, const JobOptions *options
     *load = (Load){.reader = reader,
                    .stage = &job->stage,
                    .latest_time = latest_time(job),
-                   .defines = options->defines};
+                   .defines = options->defines,
+                   .variation = job->variation};
     for (size_t i = 0; i < options->include_dirs.count; i++)
         *LIST_PUSH(reader->arena, &load->include_dirs) = options->include_dirs.items[i];
     for (size_t i = 0; i < keys->include_dirs.count; i++) {
@@ -158,9 +159,14 @@ static bool read_job(JobKeys *keys, const JobOptions *options, Diag *diag) {
 }
 
 Job *job_create(const JobFile *file, size_t index, Diag *diag) {
+    return job_create_varied(file, index, VARIATION_NONE, diag);
+}
+
+Job *job_create_varied(const JobFile *file, size_t index, Variation variation, Diag *diag) {
     JobKeys *keys = memory_zeroed(1, sizeof *keys);
     Job *job = &keys->job;
     job->path = file->path;
+    job->variation = variation;
     job->case_suffix = job_file_case_suffix(file, index, &job->arena);
     job->name = arena_format(&job->arena, "%s%s", file->name, job->case_suffix);
     job->scale = file->options->scale > 0 ? file->options->scale : 1;

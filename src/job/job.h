@@ -33,6 +33,7 @@ typedef struct Job {
     int width, height; // of the pictures that it makes
     bool needs_desktop_gl, has_depth;
     bool is_lone_shader; // one shader layer whose output is the picture
+    Variation variation;
 
     Arena arena;
     Value root;    // with its case and the overrides applied
@@ -42,6 +43,7 @@ typedef struct Job {
 
 // The file's `index`th chosen case. The file must outlive the job. NULL after reporting all faults.
 Job *job_create(const JobFile *file, size_t index, Diag *diag);
+Job *job_create_varied(const JobFile *file, size_t index, Variation variation, Diag *diag);
 void job_destroy(Job *job);
 
 double job_frame_time(const Job *job, size_t frame);

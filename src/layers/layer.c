@@ -152,6 +152,17 @@ static void set_blending(BlendMode mode) {
     gl.BlendFuncSeparate(factors[mode][0], factors[mode][1], factors[mode][2], factors[mode][3]);
 }
 
+// Plain sums keep every NaN and infinity, in alpha too, and make none.
+static void draw_inspected(LayerRun *run, const Scene *scene) {
+    Canvas *canvas = run->canvas;
+    gl.ClearColor(0, 0, 0, 0);
+    gl.Clear(GL_COLOR_BUFFER_BIT);
+    gl.Enable(GL_BLEND);
+    gl.BlendFuncSeparate(GL_ONE, GL_ONE, GL_ONE, GL_ONE);
+    run->layer->type->draw(run, scene);
+    canvas->inspector.look(canvas->inspector.context, &run->layer->shaders, &canvas->target);
+}
+
 void layer_draw(LayerRun *run, const Scene *scene) {
     const Layer *layer = run->layer;
     if (!track_switch(&layer->visible, scene->time))
@@ -168,5 +179,5 @@ void layer_draw(LayerRun *run, const Scene *scene) {
     target_bind(&run->canvas->target);
     set_blending(run->canvas->can_blend ? layer->blend_mode : BLEND_REPLACE);
     material_apply(&run->material, &supplies, scene->time);
-    layer->type->draw(run, scene);
+    (run->canvas->inspector.look ? draw_inspected : layer->type->draw)(run, scene);
 }

@@ -27,6 +27,12 @@ typedef struct Layer {
 // The keys that every layer has: the `base` of each type's table.
 extern const ParamTable layer_table;
 
+// Shown what each layer and each step of a pass wrote, with nothing else in the target.
+typedef struct Inspector {
+    void (*look)(void *context, const MaterialSpec *shaders, const Target *target);
+    void *context;
+} Inspector;
+
 // What the layers of one job draw with.
 typedef struct Canvas {
     const Stage *stage;
@@ -37,6 +43,7 @@ typedef struct Canvas {
     // Called before each step of a long replay, each of which counts as a frame for the timeout.
     void (*on_step)(void *context);
     void *step_context;
+    Inspector inspector; // usually zeroed
 } Canvas;
 
 // A layer made ready to draw. Each type's own run struct starts with one.

@@ -184,6 +184,9 @@ static void draw_step(PassesRun *run, const Scene *scene) {
         clear_pass(state);
         material_apply(&state->material, &supplies, scene->time);
         vertex_array_draw(&state->vertices, GL_TRIANGLE_STRIP, 4);
+        Inspector inspector = run->canvas->inspector;
+        if (inspector.look)
+            inspector.look(inspector.context, &pass->shaders, &state->targets[state->latest]);
         run->results[i].latest = &state->targets[state->latest].color;
         texture_update_mipmaps(run->results[i].latest);
     }

@@ -137,6 +137,7 @@ bool material_spec_inspect(MaterialSpec *spec, Load *load) {
                                              .dialect = spec->dialect,
                                              .alpha_form = spec->premultiplied,
                                              .layer_defines = "",
+                                             .variation = load->variation,
                                              .keeps_stored = load->stage->alpha == ALPHA_STORED};
     return program_source_inspect(spec->source, reader->diag) && ok;
 }

@@ -35,6 +35,7 @@ typedef struct Load {
     double latest_time;
     StringList include_dirs;
     StringList defines; // NAME or NAME=VALUE, from -D
+    Variation variation;
 
     LIST(const ProgramSource *) programs;
     LIST(Picture) pictures;

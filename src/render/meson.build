@@ -5,5 +5,7 @@ sources += files(
   '../image/tonemap.c',
   'finish.c',
   'frames.c',
+  'inspection.c',
+  'portability.c',
   'renderer.c',
 )

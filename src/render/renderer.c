@@ -71,7 +71,8 @@ Renderer *renderer_create(Studio *studio, const Job *job, int depth, Diag *diag)
         .stage = &job->stage,
         .gpu = {.driver = driver},
         .textures = {.gpu = &renderer->canvas.gpu, .job_key = stage_random_key(&job->stage)},
-        .can_blend = !job->is_lone_shader || job->stage.alpha != ALPHA_STORED,
+        .can_blend = !job->is_lone_shader || job->stage.alpha != ALPHA_STORED ||
+                     (job->variation & VARIATION_RAW),
         .on_step = restart_clock,
         .step_context = renderer};
     watch_begin(renderer->watch, job->path, "compiling its shaders");
@@ -131,16 +132,36 @@ static void draw_finished(Renderer *renderer, const Scene *scene, Image *picture
     film_finish(&film);
 }
 
-bool renderer_draw(Renderer *renderer, double time, Image *picture, Diag *diag) {
-    const Job *job = renderer->job;
-    Scene scene = scene_at(&job->stage, time);
+static Scene begin_frame(Renderer *renderer, double time) {
     snprintf(renderer->doing, sizeof renderer->doing, "drawing the frame at %.6g s", time);
     restart_clock(renderer);
-    image_init_uncleared(picture, job->width, job->height, renderer->depth);
-    (job->finish.is_on ? draw_finished : draw_plain)(renderer, &scene, picture);
+    return scene_at(&renderer->job->stage, time);
+}
+
+static bool end_frame(const Renderer *renderer, Diag *diag) {
     bool ok = gl_check(diag, renderer->doing);
     watch_end(renderer->watch);
+    return ok;
+}
+
+bool renderer_draw(Renderer *renderer, double time, Image *picture, Diag *diag) {
+    const Job *job = renderer->job;
+    Scene scene = begin_frame(renderer, time);
+    image_init_uncleared(picture, job->width, job->height, renderer->depth);
+    (job->finish.is_on ? draw_finished : draw_plain)(renderer, &scene, picture);
+    bool ok = end_frame(renderer, diag);
     if (!ok)
         image_finish(picture);
     return ok;
+}
+
+bool renderer_inspect(Renderer *renderer, double time, Inspector inspector, Diag *diag) {
+    Scene scene = begin_frame(renderer, time);
+    renderer->canvas.inspector = inspector;
+    for (int i = 0; i < renderer->job->finish.motion_blur.samples; i++) {
+        Scene moment = finish_moment(renderer->job, &scene, i);
+        draw_layers(renderer, &moment);
+    }
+    renderer->canvas.inspector = (Inspector){0};
+    return end_frame(renderer, diag);
 }

@@ -23,7 +23,8 @@ const DriverInfo *studio_open(Studio *studio, bool needs_desktop_gl, Diag *diag)
 typedef struct Renderer Renderer;
 
 // Compiles and binds everything, for pictures of `depth` bits a channel. The job must outlive the
-// renderer, and a studio has one renderer at a time. NULL after reporting all faults.
+// renderer, and a studio's renderers must all need the same context. NULL after reporting all
+// faults.
 Renderer *renderer_create(Studio *studio, const Job *job, int depth, Diag *diag);
 void renderer_destroy(Renderer *renderer);
 
@@ -32,3 +33,6 @@ const DriverInfo *renderer_driver(const Renderer *renderer);
 
 // Makes a new picture of the job at that time. On failure the picture is left zeroed.
 bool renderer_draw(Renderer *renderer, double time, Image *picture, Diag *diag);
+
+// Draws the frame for the inspector alone. The job's variation must have VARIATION_RAW.
+bool renderer_inspect(Renderer *renderer, double time, Inspector inspector, Diag *diag);

@@ -1,0 +1,26 @@
+// Changes to the user's shader code that stand in for other drivers, or that show what it does.
+#pragma once
+
+#include "glsl/adapt.h"
+#include "glsl/edits.h"
+
+// Flags.
+typedef enum Variation {
+    VARIATION_NONE = 0,
+    VARIATION_RAW = 1 << 0,     // the fragment shader's result reaches the target untouched
+    VARIATION_COUNTED = 1 << 1, // with RAW: where loops ran too long, it is the loop mark instead
+    VARIATION_HIGHP = 1 << 2,   // mediump and lowp become highp
+    VARIATION_NUDGED = 1 << 3,  // the last bits of inexact built-ins change
+} Variation;
+
+// The mark is this times (-1, 1, -1, 1), or a sum of such. A 16-bit float holds it exactly.
+#define VARIATION_LOOP_MARK 49152
+
+// Adds what a stage of either kind needs before its code.
+bool variation_add_prelude(Variation variation, bool has_user_vertex, Unit *unit, Diag *diag);
+
+// The file in shaders/ that follows the user's vertex shader, or NULL.
+const char *variation_after_vertex(Variation variation);
+
+// Touches the user's lines alone, macros included. Call it after all other edits, which win.
+void variation_edit(Variation variation, const Outline *outline, ShaderStage stage, Edits *edits);

@@ -1,0 +1,37 @@
+// Draws a job under varied conditions, to say what will come out otherwise on another driver.
+#pragma once
+
+#include "render/renderer.h"
+
+typedef enum FindingKind {
+    FINDING_NAN,
+    FINDING_LOOP_LIMIT,
+    FINDING_PRECISION,
+    FINDING_UNSTABLE,
+    FINDING_KINDS,
+} FindingKind;
+
+const char *finding_kind_name(FindingKind kind);
+const char *finding_advice(FindingKind kind);
+
+// Each is of the first frame that shows it.
+typedef struct Finding {
+    FindingKind kind;
+    const char *message;
+    const char *part; // the layer or pass, as --set spells it; NULL for the whole picture
+    size_t frame, pixels;
+    int at[2];     // the first pixel of a part, or the worst of the whole picture
+    Image picture; // of where
+} Finding;
+
+typedef struct Portability {
+    Arena arena;
+    LIST(Finding) findings;
+    const char *not_made[FINDING_KINDS]; // why not, or NULL for a check that was made
+} Portability;
+
+// `plain` draws the file's `index`th chosen case at 8 bits. False after reporting a fault; the
+// result must be finished either way.
+bool portability_check(Portability *result, Studio *studio, const JobFile *file, size_t index,
+                       Renderer *plain, Diag *diag);
+void portability_finish(Portability *result);
