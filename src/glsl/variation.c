@@ -12,8 +12,9 @@ bool variation_add_prelude(Variation variation, bool has_user_vertex, Unit *unit
     if (variation & VARIATION_HIGHP)
         ok &= unit_add_built_in(unit, "variations/highp.glsl", diag);
     if (variation & VARIATION_COUNTED) {
-        const char *defines = arena_format(unit->arena, "#define GLBAKE_LOOP_MARK %d.0\n%s",
-                         VARIATION_LOOP_MARK, has_user_vertex ? "#define GLBAKE_COUNTS_VERTEX" : "");
+        const char *defines =
+            arena_format(unit->arena, "#define GLBAKE_LOOP_MARK %d.0\n%s", VARIATION_LOOP_MARK,
+                         has_user_vertex ? "#define GLBAKE_COUNTS_VERTEX" : "");
         ok &= unit_add_text(unit, defines, diag) &&
               unit_add_built_in(unit, "variations/count_loops.glsl", diag);
     }

@@ -54,6 +54,21 @@ double job_frame_time(const Job *job, size_t frame) {
                                   : timeline->start + (double)frame / job->stage.fps;
 }
 
+CompareSettings job_compare_settings(const Job *job, Arena *arena) {
+    CompareSettings settings = job->test.compare;
+    settings.shift = (int)fmin(ceil(settings.shift * job->scale), COMPARE_MOST_SHIFT);
+    settings.ignore.items = ARENA_NEW(arena, PixelRect, settings.ignore.count);
+    for (size_t i = 0; i < settings.ignore.count; i++) {
+        PixelRect rect = job->test.compare.ignore.items[i];
+        int x = (int)(rect.x * job->scale);
+        int y = (int)(rect.y * job->scale);
+        settings.ignore.items[i] =
+            (PixelRect){x, y, (int)ceil((rect.x + rect.width) * job->scale) - x,
+                        (int)ceil((rect.y + rect.height) * job->scale) - y};
+    }
+    return settings;
+}
+
 static double latest_time(const Job *job) {
     double latest = -INFINITY;
     for (size_t i = 0; i < job->timeline.frame_count && job->stage.fps > 0; i++)

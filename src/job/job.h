@@ -48,5 +48,8 @@ void job_destroy(Job *job);
 
 double job_frame_time(const Job *job, size_t frame);
 
+// Those of its `test` object, with their pixels at its scale.
+CompareSettings job_compare_settings(const Job *job, Arena *arena);
+
 // The JSON Schema of a job's file.
 cJSON *job_schema_create(void);

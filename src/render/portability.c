@@ -40,6 +40,7 @@ typedef struct Checker {
     size_t index;
     const Job *job;
     Diag *diag;
+    CompareSettings settings;
 
     FindingKind kind; // being looked for
     size_t frame;     // being drawn
@@ -127,7 +128,7 @@ static bool check_parts(Checker *checker, FindingKind kind, Variation variation)
     Variant variant = variant_create(checker, variation);
     checker->kind = kind;
     if (variant.failure)
-    checker->result->not_made[kind] = variant.failure;
+        checker->result->not_made[kind] = variant.failure;
     size_t frames = variant.renderer ? checker->job->timeline.frame_count : 0;
     bool ok = !checker->diag->machine_fault;
     for (checker->frame = 0; ok && checker->frame < frames; checker->frame++)
@@ -141,12 +142,12 @@ static bool check_parts(Checker *checker, FindingKind kind, Variation variation)
 static bool check_loops(Checker *checker, int mediump_bits) {
     Variation counted = VARIATION_RAW | VARIATION_COUNTED;
     return check_parts(checker, FINDING_LOOP_LIMIT, counted) &&
-           (mediump_bits == 32 || check_parts(checker, FINDING_LOOP_LIMIT, counted | VARIATION_HIGHP));
+           (mediump_bits == 32 ||
+            check_parts(checker, FINDING_LOOP_LIMIT, counted | VARIATION_HIGHP));
 }
 
 static bool pictures_agree(const Checker *checker, const Image *usual, const Image *varied) {
-    const CompareSettings *settings = &(CompareSettings){
-        checker->job->test.tolerance, checker->job->test.max_pixels, .max_flip = COMPARE_NO_FLIP};
+    const CompareSettings *settings = &checker->settings;
     Comparison comparison = compare_images(usual, varied, settings);
     if (comparison.match)
         return true;
@@ -202,6 +203,7 @@ bool portability_check(Portability *result, Studio *studio, const JobFile *file,
                        Renderer *plain, Diag *diag) {
     *result = (Portability){0};
     Checker checker = {result, studio, file, index, renderer_job(plain), .diag = diag};
+    checker.settings = job_compare_settings(checker.job, &result->arena);
     if (!check_parts(&checker, FINDING_NAN, VARIATION_RAW))
         return false;
     if (!has_user_code(checker.job))
@@ -210,8 +212,7 @@ bool portability_check(Portability *result, Studio *studio, const JobFile *file,
     if (bits != 16)
         result->not_made[FINDING_PRECISION] = arena_format(
             &result->arena, "mediump has %d bits in this context, and the check needs 16", bits);
-    return bits && check_loops(&checker, bits) &&
-           check_pictures(&checker, plain);
+    return bits && check_loops(&checker, bits) && check_pictures(&checker, plain);
 }
 
 void portability_finish(Portability *result) {

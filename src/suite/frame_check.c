@@ -35,21 +35,6 @@ bool frame_check_validate(const Job *job, Diag *diag) {
     return ok;
 }
 
-static CompareSettings scaled_settings(const Job *job, Arena *arena) {
-    CompareSettings settings = job->test.compare;
-    settings.shift = (int)fmin(ceil(settings.shift * job->scale), COMPARE_MOST_SHIFT);
-    settings.ignore.items = ARENA_NEW(arena, PixelRect, settings.ignore.count);
-    for (size_t i = 0; i < settings.ignore.count; i++) {
-        PixelRect rect = job->test.compare.ignore.items[i];
-        int x = (int)(rect.x * job->scale);
-        int y = (int)(rect.y * job->scale);
-        settings.ignore.items[i] =
-            (PixelRect){x, y, (int)ceil((rect.x + rect.width) * job->scale) - x,
-                        (int)ceil((rect.y + rect.height) * job->scale) - y};
-    }
-    return settings;
-}
-
 static const char *frame_label(const FrameCheck *check, size_t number) {
     return check->goldens.job->timeline.is_sequence
                ? arena_format(&check->verdict->arena, "frame %zu: ", number)
@@ -257,7 +242,7 @@ bool frame_check_only_differs(const FrameCheck *check) {
 bool frame_check_run(FrameCheck *check, Renderer *renderer) {
     Verdict *verdict = check->verdict;
     size_t count = verdict->frame_count;
-    check->settings = scaled_settings(check->goldens.job, &verdict->arena);
+    check->settings = job_compare_settings(check->goldens.job, &verdict->arena);
     check->needs_golden = ARENA_NEW(&verdict->arena, bool, count);
     FrameSink sink = {check, process_frame, commit_frame, check->threads};
     size_t step = check->stops_early ? 1 : count;
