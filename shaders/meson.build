@@ -1,4 +1,5 @@
 embedded += files(
+  'hosts/browser.glsl',
   'hosts/cocos.glsl',
   'hosts/integers.glsl',
   'hosts/shadertoy.glsl',

@@ -1,5 +1,5 @@
 // What Shadertoy declares before a shader.
-#include <glbake/hosts/integers.glsl>
+#include <glbake/hosts/browser.glsl>
 #define HW_PERFORMANCE 1
 
 uniform vec3 iResolution;

@@ -42,10 +42,17 @@ static bool uses_cocos_names(const Outline *outline) {
 
 Dialect dialect_detect(const Outline *vertex, const Outline *fragment) {
     if (!outline_find(fragment, STORAGE_FUNCTION, span_of("main"))) {
-        if (outline_uses(fragment, "mainImage"))
-            return DIALECT_SHADERTOY;
-        if (outline_find(fragment, STORAGE_FUNCTION, span_of("transition")))
+        // Either host's shaders may have a helper with the name of the other's entry point.
+        const Declaration *image = outline_find(fragment, STORAGE_FUNCTION, span_of("mainImage"));
+        bool is_image = image ? span_is(outline_token(fragment, image->type), "void")
+                              : outline_uses(fragment, "mainImage");
+        bool reads_pictures =
+            outline_uses(fragment, "getFromColor") || outline_uses(fragment, "getToColor");
+        if (outline_find(fragment, STORAGE_FUNCTION, span_of("transition")) &&
+            (!is_image || (reads_pictures && !outline_uses(fragment, "iResolution"))))
             return DIALECT_TRANSITION;
+        if (is_image)
+            return DIALECT_SHADERTOY;
     }
     return uses_cocos_names(vertex) || uses_cocos_names(fragment) ? DIALECT_COCOS : DIALECT_GLSL;
 }
