@@ -172,7 +172,7 @@ static bool check_user_shaders(Reader *reader, Field object, const ParticlesLaye
     return ok;
 }
 
-static bool check_rivals(Reader *reader, Field object, const ParticlesLayer *self) {
+static bool check_rivals(Reader *reader, Field object) {
     static const struct {
         const char *key, *replaced[4];
     } rivals[] = {{"spread", {"azimuth", "elevation"}}, {"size", {"point_size"}}};
@@ -183,6 +183,15 @@ static bool check_rivals(Reader *reader, Field object, const ParticlesLayer *sel
                          arena_format(reader->arena, "\"%s\" replaces it; give one or the other",
                                       rivals[i].key));
     }
+    return ok;
+}
+
+// A key that would do nothing is more likely a mistake than a wish.
+static bool check_needs(Reader *reader, Field object, const ParticlesLayer *self) {
+    bool ok = true;
+    if (!self->spread.key_count && self->emitter == EMITTER_POINT && self->facing == FACING_CAMERA)
+        ok &= refuse(reader, object, "direction",
+                     "needs a \"spread\", such as 0 for straight along it or [0, 30] for a cone");
     if (!self->size.key_count)
         ok &= refuse(reader, object, first_given(object, FIRST_QUAD_KEY, FIRST_FRAGMENT_KEY),
                      "needs a \"size\", in world units; without one, particles are points");
@@ -220,7 +229,8 @@ static bool check_particles(Reader *reader, Field object, void *out) {
     if (!field_has(object, "color") && (self->texture.source || self->color_over_life.key_count))
         self->color.values = white;
     bool ok = check_user_shaders(reader, object, self);
-    ok &= check_rivals(reader, object, self);
+    ok &= check_rivals(reader, object);
+    ok &= check_needs(reader, object, self);
     const Image *picture = &self->texture.header;
     if (self->texture.source &&
         (picture->width % self->flipbook[0] || picture->height % self->flipbook[1]))

@@ -220,6 +220,7 @@ def test_extreme_values_leave_the_background_whole(work, shape):
     ({"shape": "disc", "fragment": {"code": "void main() {}"}}, "shape: is drawn by the built-in"),
     ({"spread": 30, "azimuth": 0}, 'azimuth: "spread" replaces it'),
     ({"size": 1, "point_size": 3}, 'point_size: "size" replaces it'),
+    ({"direction": [1, 0, 0]}, 'direction: needs a "spread"'),
     ({"stretch": 1}, 'stretch: needs a "size"'),
     ({"radius": 1}, 'radius: needs an "emitter"'),
     ({"outward": True}, 'outward: needs an "emitter"'),
