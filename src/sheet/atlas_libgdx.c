@@ -1,4 +1,4 @@
-// libGDX's TextureAtlas text, in the form of 1.9.13 and later. A clip is the regions of one name.
+// libGDX's TextureAtlas text, in the form with `bounds`. A clip is the regions of one name.
 #include "sheet/atlas.h"
 
 #include <string.h>
