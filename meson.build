@@ -44,6 +44,7 @@ cli_sources = []
 embedded = []
 unit_tests = []
 subdir('shaders')
+subdir('jobs')
 foreach folder : ['base', 'image', 'compare', 'param', 'scene', 'geometry', 'glsl', 'gl',
                   'material', 'layers', 'job', 'render', 'sheet', 'suite', 'cli']
   subdir('src' / folder)

@@ -1,5 +1,6 @@
 #include "base/inputs.h"
 
+#include "base/embedded.h"
 #include "base/file.h"
 #include "base/path.h"
 
@@ -19,6 +20,10 @@ const Source *inputs_find(const Inputs *inputs, const char *path) {
     return realpath(path, identity) ? find_identity(inputs, identity) : NULL;
 }
 
+bool inputs_can_find(const Inputs *inputs, const char *path) {
+    return inputs->are_embedded ? embedded_find(path) != NULL : file_exists(path);
+}
+
 const Source *inputs_read(Inputs *inputs, const char *path, uint64_t limit, const char **why) {
     char resolved[PATH_MAX];
     // A pipe, as the shell's <(...) gives, has no real path.
@@ -28,8 +33,11 @@ const Source *inputs_read(Inputs *inputs, const char *path, uint64_t limit, cons
         return known;
 
     Text contents = {0};
-    if (inputs->substitute && string_equals(inputs->substitute->identity, identity)) {
-        text_append(&contents, inputs->substitute->bytes, inputs->substitute->size);
+    const Source *stand_in = inputs->are_embedded ? embedded_find(path) : NULL;
+    if (inputs->substitute && string_equals(inputs->substitute->identity, identity))
+        stand_in = inputs->substitute;
+    if (stand_in) {
+        text_append(&contents, stand_in->bytes, stand_in->size);
     } else {
         int error = file_read(path, limit, &contents);
         if (error) {

@@ -1,5 +1,6 @@
 #include "cli/common_options.h"
 #include "cli/print.h"
+#include "gl/mediump.h"
 #include "image/deflate.h"
 
 typedef struct InfoOptions {
@@ -18,7 +19,7 @@ static void add_strings(cJSON *document, const char *key, StringList strings) {
         cJSON_AddItemToArray(list, cJSON_CreateString(strings.items[i]));
 }
 
-static void add_driver(cJSON *document, const DriverInfo *driver) {
+static void add_driver(cJSON *document, const DriverInfo *driver, Diag *diag) {
     cJSON_AddStringToObject(document, "backend", backend_names[driver->backend]);
     cJSON_AddStringToObject(document, "platform", driver->platform);
     cJSON_AddStringToObject(document, "surface", driver->uses_pbuffer ? "pbuffer" : "none");
@@ -27,6 +28,7 @@ static void add_driver(cJSON *document, const DriverInfo *driver) {
     cJSON_AddStringToObject(document, "renderer", driver->renderer);
     cJSON_AddStringToObject(document, "version", driver->version);
     cJSON_AddStringToObject(document, "glsl_version", driver->glsl_version);
+    cJSON_AddNumberToObject(document, "mediump_bits", mediump_measure_bits(driver, diag));
     cJSON_AddNumberToObject(document, "max_texture_size", driver->max_texture_size);
     cJSON_AddNumberToObject(document, "max_target_size", driver->max_target_size);
     cJSON_AddNumberToObject(document, "max_texture_units", driver->max_texture_units);
@@ -55,7 +57,7 @@ static ExitStatus run_info(void *parsed, StringList operands, Diag *diag) {
     cJSON_AddStringToObject(document, "glbake", GLBAKE_VERSION);
     cJSON_AddStringToObject(document, "deflate", deflate_fast_library());
     if (driver)
-        add_driver(document, driver);
+        add_driver(document, driver, diag);
     add_strings(document, "devices", contexts_list_devices(&studio.contexts));
     // With no context, the error already lists them.
     if (driver || options->json)

@@ -5,6 +5,7 @@ cli_sources += files(
   'common_options.c',
   'destination.c',
   'info.c',
+  'init.c',
   'main.c',
   'print.c',
   'render.c',

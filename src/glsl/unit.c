@@ -1,7 +1,6 @@
 #include "glsl/unit.h"
 
 #include "base/embedded.h"
-#include "base/file.h"
 #include "base/limits.h"
 #include "base/path.h"
 
@@ -114,7 +113,7 @@ static const Source *find_include(Unit *unit, const Source *from, const char *na
         const char *folder = i ? folders->items[i - 1] : from->folder;
         const char *path = path_join(unit->arena, folder, name);
         text_format(&searched, "%s%s", i ? ", " : "", *folder ? folder : ".");
-        if (!file_exists(path))
+        if (!inputs_can_find(unit->search.inputs, path))
             continue;
         text_finish(&searched);
         const char *why = "";

@@ -185,7 +185,9 @@ Job *job_create_varied(const JobFile *file, size_t index, Variation variation, D
     job->case_suffix = job_file_case_suffix(file, index, &job->arena);
     job->name = arena_format(&job->arena, "%s%s", file->name, job->case_suffix);
     job->scale = file->options->scale > 0 ? file->options->scale : 1;
-    job->inputs = (Inputs){.arena = &job->arena, .substitute = file->options->substitute};
+    job->inputs = (Inputs){.arena = &job->arena,
+                           .substitute = file->inputs.substitute,
+                           .are_embedded = file->inputs.are_embedded};
     for (size_t i = 0; i < file->inputs.files.count; i++)
         *LIST_PUSH(&job->arena, &job->inputs.files) = file->inputs.files.items[i];
 

@@ -149,7 +149,9 @@ static bool read_job_file(JobFile *file, const char *path, Diag *diag) {
 JobFile *job_file_create(const char *path, const JobOptions *options, Diag *diag) {
     JobFile *file = memory_zeroed(1, sizeof *file);
     file->options = options;
-    file->inputs = (Inputs){.arena = &file->arena, .substitute = options->substitute};
+    file->inputs = (Inputs){.arena = &file->arena,
+                            .substitute = options->substitute,
+                            .are_embedded = options->reads_embedded_files};
     bool ok = read_job_file(file, path, &file->faults);
     if (!ok || !file->faults.errors) {
         diag_merge(diag, &file->faults);

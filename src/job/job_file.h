@@ -18,6 +18,7 @@ typedef struct JobOptions {
     StringList include_dirs, defines;
     const char *case_glob;
     const Source *substitute; // see Inputs
+    bool reads_embedded_files;
 } JobOptions;
 
 typedef struct JobFile {

@@ -7,5 +7,6 @@ sources += files(
   'override.c',
   'shadertoy_export.c',
   'sheet_settings.c',
+  'template.c',
   'test_settings.c',
 )

@@ -1,0 +1,75 @@
+#include "base/file.h"
+#include "base/path.h"
+#include "cli/command.h"
+#include "job/template.h"
+
+#include <stdio.h>
+#include <string.h>
+
+typedef struct InitOptions {
+    const char *folder;
+    bool with_shaders;
+} InitOptions;
+
+static const Option init_options[] = {
+    {OPTION("output", InitOptions, folder, TEXT, "DIR", "write under DIR (default: here)"),
+     .letter = 'o'},
+    {OPTION("shaders", InitOptions, with_shaders, FLAG, NULL,
+            "also write the built-in shaders, for the job to use and you to edit")},
+    {0},
+};
+
+static void list_templates(Arena *arena) {
+    Templates templates = templates_list(arena);
+    for (size_t i = 0; i < templates.count; i++)
+        printf("%-16s %s\n", templates.items[i].name, templates.items[i].description);
+}
+
+static bool holds_the_same(const char *path, const TemplateFile *file) {
+    Text present = {0};
+    bool same = file_read(path, file->size, &present) == 0 && present.length == file->size &&
+                memcmp(present.data, file->bytes, file->size) == 0;
+    text_finish(&present);
+    return same;
+}
+
+// Nothing is written unless everything can be: a file that differs may hold the user's edits.
+static void write_files(TemplateFiles files, const char *folder, Arena *arena, Diag *diag) {
+    for (size_t i = 0; i < files.count; i++) {
+        const char *path = path_join(arena, folder, files.items[i].path);
+        if (file_exists(path) && !holds_the_same(path, &files.items[i]))
+            diag_error(
+                diag, IN_FILE(path),
+                "it exists and differs, so nothing was written; move it, or choose another -o");
+    }
+    for (size_t i = 0; i < files.count && !diag->errors; i++) {
+        const char *path = path_join(arena, folder, files.items[i].path);
+        if (file_exists(path) || file_write(path, files.items[i].bytes, files.items[i].size, diag))
+            puts(path);
+    }
+}
+
+static ExitStatus run_init(void *parsed, StringList operands, Diag *diag) {
+    const InitOptions *options = parsed;
+    Arena arena = {0};
+    TemplateFiles files = {0};
+    if (!operands.count)
+        list_templates(&arena);
+    else if (template_gather(&arena, operands.items[0], options->with_shaders, &files, diag))
+        write_files(files, options->folder, &arena, diag);
+    arena_finish(&arena);
+    return exit_status_of(diag);
+}
+
+const Command init_command = {
+    .name = "init",
+    .operands = "[TEMPLATE]",
+    .summary = "Write an example job to start from",
+    .description = "Write an example as jobs/TEMPLATE.json, with the files that it needs. With no\n"
+                   "name, list the examples. A file that is already there is never changed.",
+    .groups = (const OptionGroup[]){{"Options", init_options, 0}, {0}},
+    .most_operands = 1,
+    .defaults = &(const InitOptions){.folder = ""},
+    .size = sizeof(InitOptions),
+    .run = run_init,
+};

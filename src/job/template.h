@@ -1,0 +1,25 @@
+// The example jobs that are built into the program.
+#pragma once
+
+#include "base/diag.h"
+
+typedef struct Template {
+    const char *name, *description;
+} Template;
+
+typedef LIST(Template) Templates;
+
+Templates templates_list(Arena *arena);
+
+typedef struct TemplateFile {
+    const char *path; // such as "jobs/burst.json"
+    const char *bytes;
+    size_t size;
+} TemplateFile;
+
+typedef LIST(TemplateFile) TemplateFiles;
+
+// The job first, then all that it reads. With `with_shaders`, each layer that draws with built-in
+// shaders is given copies of them instead.
+bool template_gather(Arena *arena, const char *name, bool with_shaders, TemplateFiles *files,
+                     Diag *diag);
