@@ -4,11 +4,11 @@
 #include "compare/compare_files.h"
 #include "compare/comparison_json.h"
 #include "image/png_write.h"
+#include "suite/walk.h"
 
 #include <limits.h>
 #include <math.h>
 #include <string.h>
-#include <sys/stat.h>
 
 typedef LIST(PixelRect) RectList;
 
@@ -56,18 +56,12 @@ static const Option diff_options[] = {
     {0},
 };
 
-static bool is_same_file(const char *a, const char *b) {
-    struct stat first;
-    struct stat second;
-    return stat(a, &first) == 0 && stat(b, &second) == 0 && first.st_dev == second.st_dev &&
-           first.st_ino == second.st_ino;
-}
-
 static bool check_output(const char *output, StringList operands, Diag *diag) {
     if (string_equals(output, "-"))
         return diag_error(diag, NOWHERE, "-o: the result goes to standard output; name a file");
     return !output ||
-           !(is_same_file(output, operands.items[0]) || is_same_file(output, operands.items[1])) ||
+           !(walk_is_same_place(output, operands.items[0]) ||
+             walk_is_same_place(output, operands.items[1])) ||
            diag_error(
                diag, IN_FILE(output),
                "this picture is being compared, so it is not overwritten; choose another -o");

@@ -1,0 +1,70 @@
+"""The reports of `glbake test`: JUnit, annotations, and report.html in Chromium."""
+
+import json
+import os
+import shutil
+import subprocess
+from xml.etree import ElementTree
+
+from harness import ROOT, npm_packages
+from suite_support import RAMP, add_job, ramp
+
+MARKUP = "<img src=x onerror=alert(1)>&'\",%:"
+
+
+def add_suite(work):
+    add_job(work, "a-passes")
+    work.write("golden/a-passes.png", ramp())
+    add_job(work, "clear", RAMP.replace("/ 255.0, 1.0", "/ 255.0, 0.0"), frames=2)
+    for frame in range(2):
+        golden = ramp(frame) * (1, 1, 1, 0)
+        golden[2, 3:5 - frame, 2] = 140 + frame
+        work.write(f"golden/clear/{frame:04}.png", golden)
+    add_job(work, MARKUP, "void main() { oops; } // </script><b>]]>\x01")
+
+
+def test_junit_and_annotations_keep_names_as_text(work):
+    add_suite(work)
+    out = work.run("test", "--junit", "r.xml", env={"GITHUB_ACTIONS": "true"}, status=1).out
+    suite = ElementTree.parse(work / "r.xml").find("testsuite")
+    assert (suite.get("tests"), suite.get("failures")) == ("3", "2")
+    failures = {case.get("name"): case.findtext("failure") for case in suite}
+    assert "</script><b>]]>" in failures[MARKUP] and failures["a-passes"] is None
+    assert "2 of 2 frames differ" in failures["clear"]
+    first, second = [line for line in out.splitlines() if line.startswith("::")]
+    assert first.startswith(
+        "::error file=jobs/<img src=x onerror=alert(1)>&'\"%2C%25%3A.frag,line=1")
+    assert second.startswith("::error file=jobs/clear.json,title=glbake failed%3A clear::2 of 2")
+    assert out.endswith("\n1 passed, 2 failed\n")
+    assert "::error" not in work.run("test", status=1).out
+
+
+def test_documents_stay_valid_with_a_name_that_is_not_utf8(work):
+    work.write(os.fsdecode(b"jobs/caf\xe9s.json"), "{")
+    result = work.run("test", "--json", "--junit", "r.xml", status=1,
+                      env={"GITHUB_ACTIONS": "true"})
+    assert result.json["failed"] == 1
+    assert ElementTree.parse(work / "r.xml").find("*/testcase").get("name") == "cafs"
+
+
+def test_the_page_alone_in_a_browser(work):
+    add_suite(work)
+    work.run("test", status=1)
+    shutil.move(work / "glbake-out/report.html", work / "alone.html")
+    shutil.rmtree(work / "glbake-out")
+    shutil.rmtree(work / "golden")
+    modules = npm_packages("report", "playwright-core@1.66.1")
+    seen = json.loads(subprocess.run(
+        ["node", ROOT / "tests/cli/use_report.js", shutil.which("chromium"), work / "alone.html"],
+        env={**os.environ, "NODE_PATH": str(modules)}, stdout=subprocess.PIPE, check=True).stdout)
+    assert seen["errors"] == [] and seen["requests"] == 1 and seen["injected"] == 0
+    assert seen["names"] == [MARKUP, "clear"] and seen["filtered"] == ["clear"]
+    assert "</script><b>" in seen["problem"]
+    # Under zero alpha, where a canvas would give only zeros.
+    assert seen["first"] == ("pixel (3, 2) R G B A expected 24 104 140 0 actual 24 104 100 0 "
+                             "change 0 0 -40 0")
+    assert "(3, 2) R G B A expected 64 104 141 0" in seen["next_frame"]
+    assert "(3, 3) R G B A expected 64 96 100 0" in seen["moved"]
+    assert seen["side"] == ["expected", "actual", "diff"]
+    assert seen["slider"] == ["expected | actual"]
+    assert seen["backgrounds"][0] != seen["backgrounds"][1]
