@@ -193,7 +193,8 @@ static StringList list_inputs(Suite *suite) {
         job_destroy(job);
         diag_finish(&reported_elsewhere);
     }
-    qsort(identities.items, identities.count, sizeof *identities.items, compare_strings);
+    if (identities.count)
+        qsort(identities.items, identities.count, sizeof *identities.items, compare_strings);
     return identities;
 }
 
@@ -203,6 +204,6 @@ bool suite_reads_file(Suite *suite, const char *path) {
         return false;
     if (!suite->inputs.items)
         suite->inputs = list_inputs(suite);
-    return bsearch(&identity, suite->inputs.items, suite->inputs.count, sizeof identity,
-                   compare_strings) != NULL;
+    return suite->inputs.items && bsearch(&identity, suite->inputs.items, suite->inputs.count,
+                                          sizeof identity, compare_strings) != NULL;
 }
