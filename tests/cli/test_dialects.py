@@ -12,8 +12,11 @@ BACKENDS = pytest.mark.parametrize("backend", ["egl", "osmesa"])
 
 
 def shader_job(work, code, layer=(), **job):
-    return {"size": [16, 8], **job, "layers": [
-        {"type": "shader", "fragment": work.write("a.frag", code), **dict(layer)}]}
+    return {
+        "size": [16, 8],
+        **job,
+        "layers": [{"type": "shader", "fragment": work.write("a.frag", code), **dict(layer)}],
+    }
 
 
 def gradient():
@@ -25,14 +28,16 @@ def gradient():
 PLAIN = {
     "none": "uniform vec2 u_resolution; void main() { gl_FragColor = %s; }",
     "100": "#version 100\nprecision mediump float; uniform vec2 u_resolution;\n"
-           "void main() { gl_FragData[0] = %s; }",
+    "void main() { gl_FragData[0] = %s; }",
     "120": "#version 120\nuniform vec2 u_resolution; void main() { gl_FragColor = %s * 1; }",
     "130": "#version 130\nuniform vec2 u_resolution; void main() { gl_FragColor = %s * 1; }",
-    **{version: "// a comment may come first\n#version " + version + "\n"
-       "uniform vec2 u_resolution; layout(location = 0) out vec4 c; void main() { c = %s; }"
-       for version in ["300 es", "310 es", "320 es", "330", "330 core", "450 core"]},
+    **{
+        version: "// a comment may come first\n#version " + version + "\n"
+        "uniform vec2 u_resolution; layout(location = 0) out vec4 c; void main() { c = %s; }"
+        for version in ["300 es", "310 es", "320 es", "330", "330 core", "450 core"]
+    },
     "macro": "#version 300 es\n#define OUT out\n#if __VERSION__ < 300\n#define c gl_FragColor\n"
-             "#else\nOUT vec4 c;\n#endif\nuniform vec2 u_resolution; void main() { c = %s; }",
+    "#else\nOUT vec4 c;\n#endif\nuniform vec2 u_resolution; void main() { c = %s; }",
 }
 
 
@@ -58,8 +63,9 @@ def test_glslviewer_time_mouse_and_date(work):
                           : gl_FragCoord.x < 2.0 ? vec4(u_mouse, 0, 0)
                           : u_date - vec4(2000, 0, 0, 0)) / 255.0;
         }"""
-    row = work.render(shader_job(work, code, time=1.5, fps=2, touches=DRAG,
-                                 date=[2024, 3, 9, 100.5]))[0]
+    row = work.render(
+        shader_job(work, code, time=1.5, fps=2, touches=DRAG, date=[2024, 3, 9, 100.5])
+    )[0]
     assert row[:3].tolist() == [[15, 5, 30, 0], [8, 4, 0, 0], [24, 2, 9, 102]]
 
 
@@ -83,8 +89,9 @@ def test_extension_directives_come_before_the_prelude(work, backend):
 def test_shadertoy_is_upright_and_opaque(work, backend):
     code = """void mainImage(out vec4 c, in vec2 p) {
         c = vec4(p / iResolution.xy, iTime * iResolution.z * float(HW_PERFORMANCE), 0); }"""
-    picture = work.render(work.write("toy.glsl", code), "--size", "16x8", "--time", 0.2,
-                          "--backend", backend)
+    picture = work.render(
+        work.write("toy.glsl", code), "--size", "16x8", "--time", 0.2, "--backend", backend
+    )
     assert_close(picture[..., :2], gradient())
     assert_close(picture[..., 2:], [51, 255], 0)
 
@@ -99,8 +106,9 @@ def test_shadertoy_mouse_through_a_drag(work):
 
 def test_shadertoy_sees_a_tap_between_frames_once(work):
     code = "void mainImage(out vec4 c, vec2 p) { c.rg = step(0.1, iMouse.zw); }"
-    frames = work.frames(shader_job(work, code, frames=3, fps=1,
-                                    touches=[{"time": 0.4, "at": [3, 3]}]))
+    frames = work.frames(
+        shader_job(work, code, frames=3, fps=1, touches=[{"time": 0.4, "at": [3, 3]}])
+    )
     assert [frame[0, 0, :2].tolist() for frame in frames] == [[0, 0], [255, 255], [0, 0]]
 
 
@@ -135,26 +143,55 @@ def test_a_pasted_shadertoy_may_declare_the_inputs_again(work):
 
 
 def export_pass(name, kind, code, output=None, inputs=()):
-    return {"name": name, "type": kind, "code": code, "inputs": list(inputs),
-            "outputs": [{"id": output, "channel": 0}] if output else []}
+    return {
+        "name": name,
+        "type": kind,
+        "code": code,
+        "inputs": list(inputs),
+        "outputs": [{"id": output, "channel": 0}] if output else [],
+    }
 
 
 def export_input(kind, identity, channel=0, path="", vflip="true"):
-    return {"id": identity, "type": kind, "filepath": path, "channel": channel,
-            "sampler": {"filter": "nearest", "wrap": "clamp", "vflip": vflip}}
+    return {
+        "id": identity,
+        "type": kind,
+        "filepath": path,
+        "channel": channel,
+        "sampler": {"filter": "nearest", "wrap": "clamp", "vflip": vflip},
+    }
 
 
 def counting_export():
     body = "void mainImage(out vec4 c, vec2 p) { c = %s; }"
-    return {"ver": "0.1", "info": {"name": "count"}, "renderpass": [
-        export_pass("Image", "image", body % "vec4(READ(iChannel0).r, READ(iChannel1).rg, 0) / 255."
-                    "+ READ(iChannel2)", "4dfGRr",
-                    [export_input("buffer", "A"), export_input("buffer", "B", 1)]),
-        export_pass("Buffer B", "buffer", body % "vec4(READ(iChannel0).r * 2., READ(iChannel0).a, 0, 0)",
-                    "B", [export_input("buffer", "A")]),
-        export_pass("Common", "common", "#define READ(c) texelFetch(c, ivec2(0), 0)"),
-        export_pass("Buffer A", "buffer", body % "READ(iChannel0) + vec4(1, 0, 0, 3)", "A",
-                    [export_input("buffer", "A")])]}
+    return {
+        "ver": "0.1",
+        "info": {"name": "count"},
+        "renderpass": [
+            export_pass(
+                "Image",
+                "image",
+                body % "vec4(READ(iChannel0).r, READ(iChannel1).rg, 0) / 255." "+ READ(iChannel2)",
+                "4dfGRr",
+                [export_input("buffer", "A"), export_input("buffer", "B", 1)],
+            ),
+            export_pass(
+                "Buffer B",
+                "buffer",
+                body % "vec4(READ(iChannel0).r * 2., READ(iChannel0).a, 0, 0)",
+                "B",
+                [export_input("buffer", "A")],
+            ),
+            export_pass("Common", "common", "#define READ(c) texelFetch(c, ivec2(0), 0)"),
+            export_pass(
+                "Buffer A",
+                "buffer",
+                body % "READ(iChannel0) + vec4(1, 0, 0, 3)",
+                "A",
+                [export_input("buffer", "A")],
+            ),
+        ],
+    }
 
 
 def as_from_the_api(export):
@@ -186,23 +223,43 @@ def test_shadertoy_export_finds_a_stock_texture_on_disk(work, place, vflip, expe
     assert_close(work.render(name, "--size", "2x2"), expected, 0)
 
 
-@pytest.mark.parametrize("kind, words", [("texture", "/media/a/stock.png"), ("video", "video"),
-                                         ("music", "music"), ("webcam", "webcam")])
+@pytest.mark.parametrize(
+    "kind, words",
+    [
+        ("texture", "/media/a/stock.png"),
+        ("video", "video"),
+        ("music", "music"),
+        ("webcam", "webcam"),
+    ],
+)
 def test_shadertoy_export_names_what_is_missing_and_the_advice_works(work, kind, words):
     name = work.write("toy.json", textured_export(kind))
     message = work.refuse(name)
     assert words in message and "--set 'layers.0.uniforms.iChannel1.texture=FILE'" in message
-    picture = work.render(name, "--size", "2x2", "--set",
-                          "layers.0.uniforms.iChannel1.texture=" + work.write("mine.png", CORNERS))
+    picture = work.render(
+        name,
+        "--size",
+        "2x2",
+        "--set",
+        "layers.0.uniforms.iChannel1.texture=" + work.write("mine.png", CORNERS),
+    )
     assert_close(picture, CORNERS, 0)
     work.render(name, "--set", "layers.0.uniforms.iChannel1.noise=rgba")
 
 
 def test_shadertoy_export_names_a_missing_cube_map_and_the_sound_pass(work):
     code = "void mainImage(out vec4 c, vec2 p) { c = texture(iChannel0, vec3(0, -1, 0)); }"
-    name = work.write("toy.json", {"renderpass": [
-        export_pass("Image", "image", code, "i", [export_input("cubemap", "x", 0, "/m/sky.png")]),
-        export_pass("Sound", "sound", "")]})
+    name = work.write(
+        "toy.json",
+        {
+            "renderpass": [
+                export_pass(
+                    "Image", "image", code, "i", [export_input("cubemap", "x", 0, "/m/sky.png")]
+                ),
+                export_pass("Sound", "sound", ""),
+            ]
+        },
+    )
     message = work.refuse(name)
     assert '"/m/sky.png"' in message and ".cube=[" in message and "Sound pass" in message
     for face in range(6):
@@ -231,8 +288,10 @@ COCOS_FRAGMENT = """#ifdef GL_ES
 
 
 @BACKENDS
-@pytest.mark.parametrize("vertex, color", [(True, "v_fragmentColor"), (True, None),
-                                           (False, "v_fragmentColor"), (False, "v_color")])
+@pytest.mark.parametrize(
+    "vertex, color",
+    [(True, "v_fragmentColor"), (True, None), (False, "v_fragmentColor"), (False, "v_color")],
+)
 def test_cocos_shaders_draw_a_sprite_upright_and_premultiplied(work, vertex, color, backend):
     texels = CORNERS * [1, 1, 1, 0.6]
     layer = {"type": "sprite", "image": work.write("t.png", texels), "color": [1, 1, 1, 0.4]}
@@ -240,15 +299,21 @@ def test_cocos_shaders_draw_a_sprite_upright_and_premultiplied(work, vertex, col
         layer["vertex"] = work.write("a.vsh", COCOS_VERTEX)
     if color:
         layer["fragment"] = work.write("a.fsh", COCOS_FRAGMENT % (color, color))
-    picture = work.render({"size": [4, 2], "background": "black", "layers": [layer]},
-                          "--backend", backend)
+    picture = work.render(
+        {"size": [4, 2], "background": "black", "layers": [layer]}, "--backend", backend
+    )
     assert_close(picture[:, 1:3, :3], CORNERS[..., :3] * 0.6 * 0.4)
     assert_close(picture[:, 0, :3], 0, 0)
 
 
-@pytest.mark.parametrize("name, expected", [
-    ("CC_Time", [0.02, 0.2, 0.4, 0.8]), ("CC_SinTime", [0.025, 0.05, 0.1, np.sin(0.2)]),
-    ("CC_CosTime", [0.025, 0.05, 0.1, np.cos(0.2)])])
+@pytest.mark.parametrize(
+    "name, expected",
+    [
+        ("CC_Time", [0.02, 0.2, 0.4, 0.8]),
+        ("CC_SinTime", [0.025, 0.05, 0.1, np.sin(0.2)]),
+        ("CC_CosTime", [0.025, 0.05, 0.1, np.cos(0.2)]),
+    ],
+)
 def test_cocos_clocks(work, name, expected):
     job = shader_job(work, "void main() { gl_FragColor = %s; }" % name, time=0.2)
     assert_close(work.render(job), np.array(expected) * 255, 0.51)
@@ -267,20 +332,36 @@ def test_a_cocos_silhouette_shader_gets_the_touch(work):
             vec4 texel = texture2D(CC_Texture0, v_texCoord);
             gl_FragColor = u_on == 1 ? vec4(u_fill * texel.a, texel.a) : texel;
         }"""
-    off, on = work.frames({
-        "size": [2, 2], "time": [0, 2], "touches": [{"time": 1, "at": [1, 1]}],
-        "layers": [{"type": "sprite", "image": work.write("t.png", CORNERS), "fill_on_touch": True,
+    off, on = work.frames(
+        {
+            "size": [2, 2],
+            "time": [0, 2],
+            "touches": [{"time": 1, "at": [1, 1]}],
+            "layers": [
+                {
+                    "type": "sprite",
+                    "image": work.write("t.png", CORNERS),
+                    "fill_on_touch": True,
                     "fragment": work.write("a.fsh", code),
-                    "uniforms": {"u_on": {"builtin": "fill"}, "u_fill": {"builtin": "fill_color"}}}]})
+                    "uniforms": {"u_on": {"builtin": "fill"}, "u_fill": {"builtin": "fill_color"}},
+                }
+            ],
+        }
+    )
     assert_close(off, CORNERS)
     assert_close(on, [155, 0, 0, 255], 0)
 
 
 def test_transition_is_upright_and_follows_its_progress(work):
     code = "vec4 transition(vec2 uv) { return mix(getFromColor(uv), getToColor(uv), progress); }"
-    uniforms = {"from": work.write("a.png", CORNERS), "to": work.write("b.png", CORNERS[::-1]),
-                "progress": {"keys": [[0, 0], [4, 1]]}}
-    frames = work.frames(shader_job(work, code, {"uniforms": uniforms}, size=[2, 2], time=[0, 1, 4]))
+    uniforms = {
+        "from": work.write("a.png", CORNERS),
+        "to": work.write("b.png", CORNERS[::-1]),
+        "progress": {"keys": [[0, 0], [4, 1]]},
+    }
+    frames = work.frames(
+        shader_job(work, code, {"uniforms": uniforms}, size=[2, 2], time=[0, 1, 4])
+    )
     assert_close(frames, [CORNERS, CORNERS * 0.75 + CORNERS[::-1] * 0.25, CORNERS[::-1]])
 
 
@@ -305,11 +386,21 @@ def test_a_named_dialect_is_not_second_guessed(work):
     assert "defines no main()" in work.refuse(shader_job(work, code, {"dialect": "glsl"}))
 
 
-@pytest.mark.parametrize("code, expected", [
-    ("vec4 mainImage(vec2 p) { return vec4(ratio / 10.); }\n"
-     "vec4 transition(vec2 p) { return mainImage(p); }", [51] * 4),
-    ("vec4 transition(vec2 p) { return vec4(iResolution.z / 5.); }\n"
-     "void mainImage(out vec4 c, vec2 p) { c = transition(p); }", [51, 51, 51, 255])])
+@pytest.mark.parametrize(
+    "code, expected",
+    [
+        (
+            "vec4 mainImage(vec2 p) { return vec4(ratio / 10.); }\n"
+            "vec4 transition(vec2 p) { return mainImage(p); }",
+            [51] * 4,
+        ),
+        (
+            "vec4 transition(vec2 p) { return vec4(iResolution.z / 5.); }\n"
+            "void mainImage(out vec4 c, vec2 p) { c = transition(p); }",
+            [51, 51, 51, 255],
+        ),
+    ],
+)
 def test_a_helper_named_like_another_hosts_entry_point_does_not_mislead(work, code, expected):
     assert_close(work.render(shader_job(work, code)), expected, 0)
 

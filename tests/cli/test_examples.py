@@ -29,13 +29,16 @@ def test_a_template_stands_alone_and_draws_the_same_with_copies_of_its_shaders(w
         result = work.run("render", path, "--time", 0.4, "-o", "-", "--raw")
         assert result.err == "" and len(set(result.bytes)) > 4
         return list(result.bytes)
+
     assert_close(draw("--shaders"), draw())
 
 
 def test_a_copied_shader_is_the_one_that_draws_and_is_never_overwritten(work):
     work.run("init", "silhouette", "--shaders")
     shader = work / "jobs/shaders/sprite.frag"
-    edited = shader.read_text().replace("    if (glbake_fill)", "    texel.gb *= 0.0;\n    if (glbake_fill)")
+    edited = shader.read_text().replace(
+        "    if (glbake_fill)", "    texel.gb *= 0.0;\n    if (glbake_fill)"
+    )
     shader.write_text(edited)
     picture = work.render("jobs/silhouette.json", "--time", 0)
     assert picture[..., 0].any() and not picture[..., 1:3].any()

@@ -6,27 +6,40 @@ import pytest
 from harness import assert_close
 
 SIZE = 128
-A, B = np.array([1, 2 / (1 + 5 ** 0.5)]) / np.hypot(1, 2 / (1 + 5 ** 0.5))
+A, B = np.array([1, 2 / (1 + 5**0.5)]) / np.hypot(1, 2 / (1 + 5**0.5))
 UPPER = [(0, A, B), (A, B, 0), (B, 0, -A), (-B, 0, -A), (-A, B, 0)]
 LOWER = [(-B, 0, A), (B, 0, A), (A, -B, 0), (0, -A, -B), (-A, -B, 0)]
 
 
 def faces():
     """Twenty faces of three corners, each (x, y, z, u, v)."""
+
     def upper(i):
         return (*UPPER[i % 5], (i + 0.5) / 5.5, 1 / 3)
 
     def lower(i):
         return (*LOWER[i % 5], i / 5.5, 2 / 3)
-    return np.array([face for i in range(5) for face in [
-        [(0, A, -B, (i + 1) / 5.5, 0), upper(i), upper(i + 1)],
-        [upper(i), lower(i), lower(i + 1)], [lower(i + 1), upper(i + 1), upper(i)],
-        [(0, -A, B, (i + 0.5) / 5.5, 1), lower(i + 1), lower(i)]]])
+
+    return np.array(
+        [
+            face
+            for i in range(5)
+            for face in [
+                [(0, A, -B, (i + 1) / 5.5, 0), upper(i), upper(i + 1)],
+                [upper(i), lower(i), lower(i + 1)],
+                [lower(i + 1), upper(i + 1), upper(i)],
+                [(0, -A, B, (i + 0.5) / 5.5, 1), lower(i + 1), lower(i)],
+            ]
+        ]
+    )
 
 
 def sphere(camera=(), **layer):
-    return {"size": [SIZE, SIZE], "camera": {"ortho": 2, **dict(camera)},
-            "layers": [{"type": "icosphere", **layer}]}
+    return {
+        "size": [SIZE, SIZE],
+        "camera": {"ortho": 2, **dict(camera)},
+        "layers": [{"type": "icosphere", **layer}],
+    }
 
 
 def front_of_sphere():
@@ -50,8 +63,9 @@ def cast_at_icosahedron(turned):
 def test_the_net_lies_on_the_icosahedron_as_specified(work, turned):
     v, u = np.mgrid[:256, :256]
     texture = work.write("net.png", np.dstack([u, v, u * 0]))
-    picture = work.render(sphere(subdivisions=1, shading="unlit", texture=texture,
-                                 rotation=[0, 180 * turned, 0]))
+    picture = work.render(
+        sphere(subdivisions=1, shading="unlit", texture=texture, rotation=[0, 180 * turned, 0])
+    )
     hits = list(cast_at_icosahedron(turned))
     assert len(hits) == 8
     for mask, points, _ in hits:
@@ -75,25 +89,55 @@ def test_smooth_shading_follows_phong(work):
     to_light /= np.linalg.norm(to_light, axis=2, keepdims=True)
     facing = (normal * to_light).sum(2)
     highlight = 0.4 * np.maximum(2 * facing * normal[..., 2] - to_light[..., 2], 0) ** 8
-    assert_close(picture[inside][:, 0], (0.1 + 0.5 * np.maximum(facing, 0) + highlight)[inside] * 255)
+    assert_close(
+        picture[inside][:, 0], (0.1 + 0.5 * np.maximum(facing, 0) + highlight)[inside] * 255
+    )
     assert_close(picture[inside][:, 1], highlight[inside] * 255)
 
 
-@pytest.mark.parametrize("rotation, to_object", [
-    ([0, 0, 0], np.eye(3)), ([0, 180, 0], np.diag([-1, 1, -1])),
-    ([90, 0, 0], np.array([[1, 0, 0], [0, 0, -1], [0, 1, 0]]))], ids=["front", "seam", "pole"])
-@pytest.mark.parametrize("layer, levels", [
-    ({}, 1.5), ({"mipmaps": True}, 4),
-    ({"fragment": {"code": "varying vec2 v_texcoord; uniform sampler2D u_tex0;\n"
-                           "void main() { gl_FragColor = texture2D(u_tex0, v_texcoord); }"}}, 3)],
-    ids=["built-in", "mipmaps", "own shader"])
+@pytest.mark.parametrize(
+    "rotation, to_object",
+    [
+        ([0, 0, 0], np.eye(3)),
+        ([0, 180, 0], np.diag([-1, 1, -1])),
+        ([90, 0, 0], np.array([[1, 0, 0], [0, 0, -1], [0, 1, 0]])),
+    ],
+    ids=["front", "seam", "pole"],
+)
+@pytest.mark.parametrize(
+    "layer, levels",
+    [
+        ({}, 1.5),
+        ({"mipmaps": True}, 4),
+        (
+            {
+                "fragment": {
+                    "code": "varying vec2 v_texcoord; uniform sampler2D u_tex0;\n"
+                    "void main() { gl_FragColor = texture2D(u_tex0, v_texcoord); }"
+                }
+            },
+            3,
+        ),
+    ],
+    ids=["built-in", "mipmaps", "own shader"],
+)
 def test_equirect_has_no_seam_and_no_pinch(work, rotation, to_object, layer, levels):
     """The map's colour is the direction itself, so any misplaced texel shows."""
     v, u = (np.mgrid[:256, :512] + 0.5) / 256 * np.pi
-    directions = np.dstack([np.sin(v) * np.sin(u - np.pi), np.cos(v), np.sin(v) * np.cos(u - np.pi)])
+    directions = np.dstack(
+        [np.sin(v) * np.sin(u - np.pi), np.cos(v), np.sin(v) * np.cos(u - np.pi)]
+    )
     texture = work.write("map.png", np.round(directions * 127.5 + 127.5))
-    picture = work.render(sphere(subdivisions=32, shading="unlit", mapping="equirect",
-                                 texture=texture, rotation=rotation, **layer))
+    picture = work.render(
+        sphere(
+            subdivisions=32,
+            shading="unlit",
+            mapping="equirect",
+            texture=texture,
+            rotation=rotation,
+            **layer
+        )
+    )
     normal, inside = front_of_sphere()
     if layer.get("mipmaps"):
         inside &= np.abs((normal @ to_object)[..., 1]) < 0.95
@@ -101,7 +145,9 @@ def test_equirect_has_no_seam_and_no_pinch(work, rotation, to_object, layer, lev
 
 
 def test_radius_scale_and_position_set_the_outline(work):
-    picture = work.render(sphere(subdivisions=32, radius=0.25, scale=[2, 1, 1], position=[0.5, 0.5, 0]))
+    picture = work.render(
+        sphere(subdivisions=32, radius=0.25, scale=[2, 1, 1], position=[0.5, 0.5, 0])
+    )
     rows, columns = np.nonzero(picture[..., 3])
     assert [rows.min(), rows.max(), columns.min(), columns.max()] == [16, 47, 64, 127]
     assert abs(len(rows) / (np.pi * 32 * 16) - 1) < 0.01

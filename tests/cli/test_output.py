@@ -12,8 +12,10 @@ from PIL import Image, ImageSequence
 
 from harness import GLBAKE, assert_close, environment, read_png
 
-CLOCK = {"code": "uniform float u_time; void main() { gl_FragColor = "
-                 "vec4(u_time, gl_FragCoord.y / 8., gl_FragCoord.x / 1000., 1. - u_time / 2.); }"}
+CLOCK = {
+    "code": "uniform float u_time; void main() { gl_FragColor = "
+    "vec4(u_time, gl_FragCoord.y / 8., gl_FragCoord.x / 1000., 1. - u_time / 2.); }"
+}
 
 
 @pytest.fixture(autouse=True)
@@ -25,55 +27,83 @@ def jobs(work):
 
 
 def written(work):
-    return sorted(str(path.relative_to(work.folder)) for path in work.folder.rglob("*")
-                  if path.is_file() and path.suffix != ".json")
+    return sorted(
+        str(path.relative_to(work.folder))
+        for path in work.folder.rglob("*")
+        if path.is_file() and path.suffix != ".json"
+    )
 
 
-@pytest.mark.parametrize("arguments, files", [
-    ("still.json", "still.png"),
-    ("still.json -o a/b/x.PNG", "a/b/x.PNG"),
-    ("still.json -o out/", "out/still.png"),
-    ("still.json -o 50%s%n.png", "50%s%n.png"),
-    ("still.json --frames 1", "still/0000.png"),
-    ("run.json", "run/0000.png run/0001.png run/0002.png"),
-    ("run.json -o 100%done/", "100%done/0000.png 100%done/0001.png 100%done/0002.png"),
-    ("run.json -o o/b%%_%03d.png", "o/b%_000.png o/b%_001.png o/b%_002.png"),
-    ("run.json -o f%d.png --shard 2/2", "f2.png"),
-    ("run.json --shard 1/2 -o o", "o/0000.png o/0001.png"),
-    ("run.json --shard 9/9", ""),
-    ("run.json --frame 1", "run.png"),
-    ("run.json --time 1 -o x.png", "x.png"),
-    ("cases.json", "cases@a/0000.png cases@b/0000.png"),
-    ("cases.json --time 0 -o o/", "o/cases@a.png o/cases@b.png"),
-    ("cases.json --case b -o o/", "o/0000.png"),
-])
+@pytest.mark.parametrize(
+    "arguments, files",
+    [
+        ("still.json", "still.png"),
+        ("still.json -o a/b/x.PNG", "a/b/x.PNG"),
+        ("still.json -o out/", "out/still.png"),
+        ("still.json -o 50%s%n.png", "50%s%n.png"),
+        ("still.json --frames 1", "still/0000.png"),
+        ("run.json", "run/0000.png run/0001.png run/0002.png"),
+        ("run.json -o 100%done/", "100%done/0000.png 100%done/0001.png 100%done/0002.png"),
+        ("run.json -o o/b%%_%03d.png", "o/b%_000.png o/b%_001.png o/b%_002.png"),
+        ("run.json -o f%d.png --shard 2/2", "f2.png"),
+        ("run.json --shard 1/2 -o o", "o/0000.png o/0001.png"),
+        ("run.json --shard 9/9", ""),
+        ("run.json --frame 1", "run.png"),
+        ("run.json --time 1 -o x.png", "x.png"),
+        ("cases.json", "cases@a/0000.png cases@b/0000.png"),
+        ("cases.json --time 0 -o o/", "o/cases@a.png o/cases@b.png"),
+        ("cases.json --case b -o o/", "o/0000.png"),
+    ],
+)
 def test_names(work, arguments, files):
     result = work.run("render", *arguments.split())
     assert written(work) == files.split() and result.out == result.err == ""
 
 
-@pytest.mark.parametrize("arguments, words", [
-    ("run.json -o x.png", "is a sequence of 3 frames"), ("run.json -o %s.png", "is a sequence"),
-    ("run.json -o %d_%d.png", "one %d"), ("run.json -o x.gif", "ffmpeg"),
-    ("run.json --frame 3", "0 to 2"), ("run.json --raw", "add -o -"),
-    ("run.json --shard 0/2", "I runs from 1"), ("run.json --shard 1/2 -o x.apng", "--shard"),
-    ("run.json --size 12", "WxH"), ("run.json --bit-depth 12", "8 or 16"),
-    ("run.json --compresion fast", 'did you mean "--compression"'), ("run.json -o", "needs a value"),
-    ("", "too few"), ("run.json still.json", "too many"), ("none.json", "No such file"),
-    ("cases.json --time 0 -o x.png", "several cases"), ("cases.json --case c", "has: a b"),
-])
+@pytest.mark.parametrize(
+    "arguments, words",
+    [
+        ("run.json -o x.png", "is a sequence of 3 frames"),
+        ("run.json -o %s.png", "is a sequence"),
+        ("run.json -o %d_%d.png", "one %d"),
+        ("run.json -o x.gif", "ffmpeg"),
+        ("run.json --frame 3", "0 to 2"),
+        ("run.json --raw", "add -o -"),
+        ("run.json --shard 0/2", "I runs from 1"),
+        ("run.json --shard 1/2 -o x.apng", "--shard"),
+        ("run.json --size 12", "WxH"),
+        ("run.json --bit-depth 12", "8 or 16"),
+        ("run.json --compresion fast", 'did you mean "--compression"'),
+        ("run.json -o", "needs a value"),
+        ("", "too few"),
+        ("run.json still.json", "too many"),
+        ("none.json", "No such file"),
+        ("cases.json --time 0 -o x.png", "several cases"),
+        ("cases.json --case c", "has: a b"),
+    ],
+)
 def test_bad_usage_writes_nothing(work, arguments, words):
     assert words in work.run("render", *arguments.split(), status=2).err
     assert written(work) == []
 
 
-@pytest.mark.parametrize("arguments, times", [
-    ([], [0, 0.2, 0.4]), (["--start", 0.4, "--fps", 10], [0.4, 0.5, 0.6]),
-    (["--duration", 0.5], [0, 0.2, 0.4]), (["--duration", 0.49], [0, 0.2]),
-    (["--time", "0.8,0.2"], [0.8, 0.2]), (["--time", 1, "--frames", 2], [0, 0.2])])
+@pytest.mark.parametrize(
+    "arguments, times",
+    [
+        ([], [0, 0.2, 0.4]),
+        (["--start", 0.4, "--fps", 10], [0.4, 0.5, 0.6]),
+        (["--duration", 0.5], [0, 0.2, 0.4]),
+        (["--duration", 0.49], [0, 0.2]),
+        (["--time", "0.8,0.2"], [0.8, 0.2]),
+        (["--time", 1, "--frames", 2], [0, 0.2]),
+    ],
+)
 def test_frame_times(work, arguments, times):
-    assert_close([frame[0, 0, 0] for frame in work.frames("run.json", *arguments)],
-                 np.array(times) * 255, 0.51)
+    assert_close(
+        [frame[0, 0, 0] for frame in work.frames("run.json", *arguments)],
+        np.array(times) * 255,
+        0.51,
+    )
 
 
 def test_standard_output_holds_the_frames_in_order(work):
@@ -102,8 +132,17 @@ def test_sixteen_bits(work):
 @pytest.mark.parametrize("arguments", [[], ["--bit-depth", 16], ["--time", 0]])
 def test_both_compressions_are_valid_and_hold_the_same_pixels(work, arguments):
     for kind in "fast", "small":
-        work.run("render", "still.json", "--size", "300x200", "--compression", kind,
-                 "-o", f"{kind}.png", *arguments)
+        work.run(
+            "render",
+            "still.json",
+            "--size",
+            "300x200",
+            "--compression",
+            kind,
+            "-o",
+            f"{kind}.png",
+            *arguments,
+        )
         subprocess.run(["pngcheck", "-q", work / f"{kind}.png"], check=True)
     assert (read_png(work / "fast.png") == read_png(work / "small.png")).all()
     assert (work / "small.png").stat().st_size < (work / "fast.png").stat().st_size
@@ -141,9 +180,15 @@ def test_an_input_is_never_overwritten(work):
 
 def test_a_failed_write_leaves_the_old_file_and_no_other(work):
     work.write("still.png", "old")
-    result = work.run("render", "still.json", "--size", "300x300", status=3,
-                      env={"MESA_SHADER_CACHE_DISABLE": "true"},
-                      preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (100, 100)))
+    result = work.run(
+        "render",
+        "still.json",
+        "--size",
+        "300x300",
+        status=3,
+        env={"MESA_SHADER_CACHE_DISABLE": "true"},
+        preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (100, 100)),
+    )
     assert "still.png: error: cannot write" in result.err
     assert written(work) == ["still.png"] and (work / "still.png").read_text() == "old"
     assert "Not a directory" in work.run("render", "run.json", "-o", "still.png/x/", status=3).err
@@ -154,16 +199,26 @@ def test_a_full_or_closed_standard_output_is_a_fault_of_the_machine(work, argume
     reader, closed = os.pipe()
     os.close(reader)
     for target in closed, os.open("/dev/full", os.O_WRONLY):
-        process = subprocess.run([GLBAKE, *arguments], cwd=work.folder, stdout=target,
-                                 stderr=subprocess.PIPE, env=environment())
+        process = subprocess.run(
+            [GLBAKE, *arguments],
+            cwd=work.folder,
+            stdout=target,
+            stderr=subprocess.PIPE,
+            env=environment(),
+        )
         os.close(target)
         assert process.returncode == 3 and b"cannot write to standard output" in process.stderr
 
 
 def on_a_terminal(work, *arguments, **variables):
     ours, theirs = pty.openpty()
-    process = subprocess.Popen([GLBAKE, *arguments], cwd=work.folder, stdout=theirs, stderr=theirs,
-                               env=environment(TERM="xterm", **variables))
+    process = subprocess.Popen(
+        [GLBAKE, *arguments],
+        cwd=work.folder,
+        stdout=theirs,
+        stderr=theirs,
+        env=environment(TERM="xterm", **variables),
+    )
     os.close(theirs)
     shown = b""
     try:
@@ -176,8 +231,9 @@ def on_a_terminal(work, *arguments, **variables):
 
 
 def test_progress_and_colour_appear_on_a_terminal(work):
-    shown = on_a_terminal(work, "render", "run.json", "--frames", "600", "--size", "512x512",
-                          "-o", "out/")
+    shown = on_a_terminal(
+        work, "render", "run.json", "--frames", "600", "--size", "512x512", "-o", "out/"
+    )
     assert b"/600 frames" in shown and shown.endswith(b"\r\x1b[K")
     assert b"\x1b[31merror" in on_a_terminal(work, "render", "none.json")
     assert b"\x1b" not in on_a_terminal(work, "render", "none.json", NO_COLOR="1")
