@@ -6,6 +6,7 @@ Draws npm's gl-transitions on each driver. Nothing of the package is kept outsid
 
 import argparse
 import json
+import re
 import sys
 from collections import Counter
 from pathlib import Path
@@ -36,7 +37,7 @@ def write_job(work: Workspace, transition: dict, progress: list[float]) -> str:
     uniforms = {"from": {"texture": "from.png"}, "to": {"texture": "to.png"},
                 "progress": {"keys": list(enumerate(progress))},
                 **{sampler: {"texture": "other.png"}
-                   for sampler, kind in transition["paramsTypes"].items() if kind == "sampler2D"}}
+                   for sampler in re.findall(r"uniform\s+sampler2D\s+(\w+)", transition["glsl"])}}
     layer = {"type": "shader", "fragment": work.write(f"{name}.glsl", transition["glsl"]),
              "uniforms": uniforms}
     return work.write(f"{name}.json", {"size": [SIDE, SIDE], "time": list(range(len(progress))),
@@ -66,6 +67,7 @@ def parse_arguments() -> argparse.Namespace:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--egl-vendor", action="append", default=[], metavar="FILE",
                         help="the vendor file of a driver to compare with, besides softpipe")
+    parser.add_argument("names", nargs="*", help="only these transitions")
     parser.add_argument("--progress", type=float, nargs="+", default=[0.1, 0.3, 0.5, 0.7, 0.9])
     return parser.parse_args()
 
@@ -81,6 +83,8 @@ def main() -> None:
     totals: Counter[str] = Counter()
     flagged: Counter[str] = Counter()
     for transition in json.loads((package / "gl-transitions.json").read_text()):
+        if arguments.names and transition["name"] not in arguments.names:
+            continue
         job = write_job(work, transition, arguments.progress)
         group = classify(work, job, drivers)
         report = work.run("check", "--portability", "--json", job, status=None).json
