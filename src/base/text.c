@@ -26,6 +26,20 @@ void text_add(Text *text, const char *string) {
     text_append(text, string, strlen(string));
 }
 
+void text_add_base64(Text *text, const void *bytes, size_t size) {
+    static const char digits[] =
+        "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/=";
+    for (size_t at = 0; at < size; at += 3) {
+        size_t group = 0;
+        char quad[4];
+        for (size_t i = at; i < at + 3; i++)
+            group = group << 8 | (i < size ? ((const unsigned char *)bytes)[i] : 0);
+        for (size_t i = 0; i < 4; i++)
+            quad[i] = digits[at + i <= size ? group >> (18 - 6 * i) & 63 : 64];
+        text_append(text, quad, sizeof quad);
+    }
+}
+
 void text_format(Text *text, const char *format, ...) {
     Arena scratch = {0};
     va_list arguments;

@@ -16,6 +16,7 @@ typedef struct Text {
 char *text_reserve(Text *text, size_t extra);
 void text_append(Text *text, const void *bytes, size_t length);
 void text_add(Text *text, const char *string);
+void text_add_base64(Text *text, const void *bytes, size_t size);
 void text_format(Text *text, const char *format, ...) PRINTF_LIKE(2, 3);
 
 // Hands the contents to the arena and leaves the Text empty.

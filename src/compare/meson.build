@@ -5,6 +5,3 @@ sources += files(
   'diff_picture.c',
   'flip.c',
 )
-
-sources += files('../gl/mediump.c')
-embedded += files('../../shaders/mediump.frag', '../../shaders/mediump.vert')

@@ -4,6 +4,7 @@ sources += files(
   'egl.c',
   'glsl_type.c',
   'gpu.c',
+  'mediump.c',
   'osmesa.c',
   'program.c',
   'target.c',

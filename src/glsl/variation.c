@@ -9,6 +9,8 @@ bool variation_add_prelude(Variation variation, bool has_user_vertex, Unit *unit
     bool ok = true;
     if (variation & VARIATION_RAW)
         ok &= unit_add_text(unit, "#define GLBAKE_RAW", diag);
+    if (variation & VARIATION_PHONE)
+        ok &= unit_add_text(unit, "#define GLBAKE_KEEP_PRECISION", diag);
     if (variation & VARIATION_HIGHP)
         ok &= unit_add_built_in(unit, "variations/highp.glsl", diag);
     if (variation & VARIATION_COUNTED) {

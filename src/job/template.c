@@ -40,6 +40,21 @@ static void add_named_files(Arena *arena, TemplateFiles *files, TemplateFile fro
     }
 }
 
+// The project's own copy may stand on probes in place of goldens; they would fail at the first
+// edit.
+static void drop_test_settings(Arena *arena, TemplateFile *job, Diag *diag) {
+    const Source *source = source_create(arena, SOURCE_BUILT_IN, job->path, job->bytes);
+    const Value *root = value_parse(arena, source, diag);
+    for (uint32_t i = 0; root && i + 1 < root->count; i++) {
+        const Value *member = &root->items[i];
+        if (!string_equals(member->key, "test"))
+            continue;
+        job->bytes = arena_format(arena, "%.*s%s", (int)member->key_offset, job->bytes,
+                                  job->bytes + member[1].key_offset);
+        job->size = strlen(job->bytes);
+    }
+}
+
 static const char *copy_shader(Arena *arena, TemplateFiles *files, const char *name) {
     const char *path = path_join(arena, "shaders", name);
     add_file(arena, files, path_join(arena, TEMPLATE_FOLDER, path), embedded_find(path));
@@ -106,5 +121,8 @@ bool template_gather(Arena *arena, const char *name, bool with_shaders, Template
     add_file(arena, files, path, embedded_find(path));
     for (size_t i = 0; i < files->count; i++)
         add_named_files(arena, files, files->items[i]);
-    return !with_shaders || add_shaders(arena, path, files, diag);
+    if (with_shaders && !add_shaders(arena, path, files, diag))
+        return false;
+    drop_test_settings(arena, files->items, diag);
+    return true;
 }

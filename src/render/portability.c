@@ -175,18 +175,20 @@ static bool compare_frames(Checker *checker, FindingKind kind, Renderer *usual, 
 }
 
 // Nudges are made in highp, since 16 bits would round them away.
-static bool check_pictures(Checker *checker, Renderer *plain) {
+static bool check_pictures(Checker *checker) {
     const char **not_made = checker->result->not_made;
+    Variant phone = variant_create(checker, VARIATION_PHONE);
     Variant highp = variant_create(checker, VARIATION_HIGHP);
     Variant nudged = variant_create(checker, VARIATION_HIGHP | VARIATION_NUDGED);
     if (!not_made[FINDING_PRECISION])
-        not_made[FINDING_PRECISION] = highp.failure;
+        not_made[FINDING_PRECISION] = highp.failure ? highp.failure : phone.failure;
     not_made[FINDING_UNSTABLE] = highp.failure ? highp.failure : nudged.failure;
     bool ok = !checker->diag->machine_fault &&
-              compare_frames(checker, FINDING_PRECISION, plain, highp.renderer) &&
+              compare_frames(checker, FINDING_PRECISION, phone.renderer, highp.renderer) &&
               compare_frames(checker, FINDING_UNSTABLE, highp.renderer, nudged.renderer);
     variant_destroy(nudged);
     variant_destroy(highp);
+    variant_destroy(phone);
     return ok;
 }
 
@@ -212,7 +214,7 @@ bool portability_check(Portability *result, Studio *studio, const JobFile *file,
     if (bits != 16)
         result->not_made[FINDING_PRECISION] = arena_format(
             &result->arena, "mediump has %d bits in this context, and the check needs 16", bits);
-    return bits && check_loops(&checker, bits) && check_pictures(&checker, plain);
+    return bits && check_loops(&checker, bits) && check_pictures(&checker);
 }
 
 void portability_finish(Portability *result) {

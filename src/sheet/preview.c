@@ -8,17 +8,9 @@
 #define DATA_MARK "@SHEET@"
 
 static const char *to_base64(Arena *arena, const OutputFile *file) {
-    static const char digits[] = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
-    const uint8_t *bytes = (const uint8_t *)file->bytes;
-    char *text = ARENA_NEW(arena, char, (file->size + 2) / 3 * 4 + 1);
-    for (size_t at = 0, length = 0; at < file->size; at += 3) {
-        uint32_t group = 0;
-        for (size_t i = at; i < at + 3; i++)
-            group = group << 8 | (i < file->size ? bytes[i] : 0);
-        for (size_t i = 0; i < 4; i++)
-            text[length++] = (char)(at + i > file->size ? '=' : digits[group >> (18 - 6 * i) & 63]);
-    }
-    return text;
+    Text text = {0};
+    text_add_base64(&text, file->bytes, file->size);
+    return text_move(&text, arena);
 }
 
 static void add_clips(const Atlas *atlas, cJSON *clips) {

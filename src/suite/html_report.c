@@ -12,20 +12,6 @@
 // Of pictures, before encoding. A browser opens a page of this size in a few seconds.
 #define PICTURE_BUDGET (48 * MIB)
 
-static void add_base64(Text *out, const uint8_t *bytes, size_t size) {
-    static const char digits[] =
-        "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/=";
-    for (size_t at = 0; at < size; at += 3) {
-        uint32_t group = 0;
-        char quad[4];
-        for (size_t i = 0; i < 3; i++)
-            group = group << 8 | (at + i < size ? bytes[at + i] : 0);
-        for (size_t i = 0; i < 4; i++)
-            quad[i] = digits[at + i <= size ? group >> (18 - 6 * i) & 63 : 64];
-        text_append(out, quad, sizeof quad);
-    }
-}
-
 // All of a frame's pictures go in, or none.
 static void embed_frame(cJSON *frame, uint64_t *budget) {
     static const char *const roles[] = {"expected", "actual", "diff"};
@@ -38,7 +24,7 @@ static void embed_frame(cJSON *frame, uint64_t *budget) {
         error = file_read(json_text(frame, roles[i]), left, &file);
         if (!error && file.length) {
             left -= file.length;
-            add_base64(&encoded, (const uint8_t *)file.data, file.length);
+            text_add_base64(&encoded, file.data, file.length);
             cJSON_AddStringToObject(pictures, roles[i], encoded.data);
         }
         text_finish(&file);

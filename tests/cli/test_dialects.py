@@ -409,3 +409,5 @@ def test_browser_dialects_compute_mediump_in_32_bits(work):
     code = """precision mediump float;
         void mainImage(out vec4 c, vec2 p) { float big = p.x + 5000.; c = vec4(fract(big)); }"""
     assert_close(work.render(shader_job(work, code))[..., 0], 127.5)
+    report = work.run("check", "job.json", "--portability", "--json", status=None).json
+    assert [entry["kind"] for entry in report["findings"] + report["not_made"]] == ["precision"]
