@@ -46,7 +46,7 @@ unit_tests = []
 subdir('shaders')
 subdir('jobs')
 foreach folder : ['base', 'image', 'compare', 'param', 'scene', 'geometry', 'glsl', 'gl',
-                  'material', 'layers', 'job', 'render', 'sheet', 'suite', 'cli']
+                  'material', 'layers', 'job', 'render', 'sheet', 'suite', 'mutate', 'cli']
   subdir('src' / folder)
 endforeach
 

@@ -7,11 +7,13 @@ cli_sources += files(
   'info.c',
   'init.c',
   'main.c',
+  'mutate.c',
   'print.c',
   'render.c',
   'schema.c',
   'diff.c',
   'sheet.c',
+  'suite_run.c',
   'test.c',
   'watchdog.c',
 )

@@ -5,6 +5,7 @@ sources += files(
   'edits.c',
   'lexer.c',
   'macros.c',
+  'mutations.c',
   'outline.c',
   'program_source.c',
   'shader_text.c',

@@ -77,6 +77,7 @@ bool html_page_write(const char *script, const cJSON *document, const char *path
     rest = copy_until(&page, rest, "/* DATA */");
     add_data(&page, document);
     rest = copy_until(&page, rest, "/* SCRIPT */");
+    text_add(&page, embedded_find("src/suite/report/page.js")->bytes);
     text_add(&page, embedded_find(script)->bytes);
     text_add(&page, rest);
     bool ok = file_write(path, page.data, page.length, diag);

@@ -16,4 +16,4 @@ sources += files(
 )
 
 cli_sources += files('../cli/test_output.c')
-embedded += files('report/report.css', 'report/report.html', 'report/report.js')
+embedded += files('report/page.js', 'report/report.css', 'report/report.html', 'report/report.js')

@@ -1,17 +1,7 @@
-"use strict";
-// The view of `glbake test`. Text from the run only ever becomes text nodes.
+// The view of `glbake test`.
 
-const results = JSON.parse(document.getElementById("data").textContent);
 const MODES = { side: "Side by side", slider: "Slider", blink: "Blink", diff: "Diff" };
 const ZOOM_REACH = 5, ZOOM_CELL = 12, BLINK_MS = 500;
-
-function make(tag, properties, ...children) {
-  const element = Object.assign(document.createElement(tag), properties);
-  element.append(...children.filter((child) => child));
-  return element;
-}
-
-const clamp = (value, least, most) => Math.min(Math.max(value, least), most);
 
 // A canvas would premultiply the pixels and cut them to 8 bits, so it cannot give their values.
 // WebGL could, but not everywhere. This reads the kinds of PNG that glbake writes; for any other
@@ -246,14 +236,6 @@ function makeRow(name, ...cells) {
   return make("tr", { jobName: name }, ...cells.map((cell) => make("td", {}, cell)));
 }
 
-function setTheme(isDark) {
-  document.documentElement.dataset.theme = isDark ? "dark" : "light";
-}
-
-function toggleTheme() {
-  setTheme(document.documentElement.dataset.theme !== "dark");
-}
-
 function makeHelp() {
   const keys = { "j k": "next and previous job", "1 2 3 4": "views", "[ ]": "frames",
     "Tab ← → ↑ ↓": "move the zoom in a picture", "/": "filter", t: "theme" };
@@ -309,5 +291,4 @@ function build() {
   document.addEventListener("keydown", (event) => onKey(event, filter));
 }
 
-setTheme(matchMedia("(prefers-color-scheme: dark)").matches);
 build();

@@ -1,0 +1,7 @@
+sources += files(
+  'plan.c',
+  'results.c',
+  'trial.c',
+)
+
+embedded += files('mutation.js')
