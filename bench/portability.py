@@ -74,8 +74,10 @@ def parse_arguments() -> argparse.Namespace:
 
 def main() -> None:
     arguments = parse_arguments()
+    # Two versions of Mesa that share a shader cache crash when they run at the same time.
     drivers = [{"GALLIUM_DRIVER": "softpipe"},
-               *({"__EGL_VENDOR_LIBRARY_FILENAMES": str(Path(file).resolve())}
+               *({"__EGL_VENDOR_LIBRARY_FILENAMES": str(Path(file).resolve()),
+                  "MESA_SHADER_CACHE_DISABLE": "true"}
                  for file in arguments.egl_vendor)]
     package = npm_packages("gl-transitions", PACKAGE) / "gl-transitions"
     work = Workspace(BUILD / "bench-portability")
