@@ -64,6 +64,8 @@ core = declare_dependency(
 )
 glbake = executable('glbake', cli_sources, dependencies: core, install: true)
 
+subdir('bench')
+
 cmocka = dependency('cmocka', required: get_option('tests'))
 if cmocka.found()
   subdir('tests')
