@@ -5,6 +5,7 @@ It reads the pictures in jobs/ and the goldens in golden/, and allows 2 levels, 
 """
 
 import json
+import re
 import sys
 from pathlib import Path
 from typing import Any
@@ -42,7 +43,7 @@ def bind_pictures(context: moderngl.Context) -> tuple[int, int]:
 
 def passes(context: moderngl.Context, entry: dict[str, Any], moments: list[float]) -> bool:
     quad = make_quad(context, VERTEX, FRAGMENT % entry["glsl"])
-    others = {name: 2 for name, kind in entry["paramsTypes"].items() if kind == "sampler2D"}
+    others = dict.fromkeys(re.findall(r"uniform\s+sampler2D\s+(\w+)", entry["glsl"]), 2)
     set_uniforms(quad, {**entry["defaultParams"], **ERRATA.get(entry["name"], {}), **others,
                         "from": 0, "to": 1, "ratio": context.fbo.width / context.fbo.height})
     worst = 0
