@@ -3,6 +3,7 @@
 #include "cli/print.h"
 
 #include <errno.h>
+#include <malloc.h>
 #include <signal.h>
 #include <stdlib.h>
 #include <string.h>
@@ -72,10 +73,20 @@ static ExitStatus dispatch(int count, char **arguments) {
     return EXIT_BAD_INPUT;
 }
 
+// Each frame frees megabytes that the next one needs. Were they handed back to the system, every
+// page would be faulted in and zeroed again.
+static void keep_freed_memory(void) {
+#ifdef M_TRIM_THRESHOLD
+    mallopt(M_MMAP_THRESHOLD, 32 << 20);
+    mallopt(M_TRIM_THRESHOLD, 64 << 20);
+#endif
+}
+
 int main(int count, char **arguments) {
     // A closed pipe, or a file past `ulimit -f`, is then a failed write like any other.
     signal(SIGPIPE, SIG_IGN);
     signal(SIGXFSZ, SIG_IGN);
+    keep_freed_memory();
     cJSON_InitHooks(&(cJSON_Hooks){allocate_for_json, free});
     if (count < 2) {
         print_usage(stderr);

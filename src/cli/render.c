@@ -8,10 +8,11 @@
 
 #include <endian.h>
 #include <errno.h>
+#include <fcntl.h>
 #include <string.h>
 #include <unistd.h>
 
-enum { EVERY_FRAME = -1 };
+enum { EVERY_FRAME = -1, PIPE_BYTES = 1 << 20 };
 
 typedef struct RenderOptions {
     JobOptions job;
@@ -197,6 +198,9 @@ static ExitStatus run_render(void *parsed, StringList operands, Diag *diag) {
     for (size_t i = 0;
          file && file->chosen.count > 1 && i < file->chosen.count && !diag_is_full(diag); i++)
         ok &= render_case(options, file, i, NULL, diag);
+    // A frame then fits in one write, not a turn for each 64 KiB. Only a pipe takes any notice.
+    if (options->raw)
+        fcntl(STDOUT_FILENO, F_SETPIPE_SZ, PIPE_BYTES);
     Studio studio = studio_from_options(&options->driver);
     for (size_t i = 0; ok && i < file->chosen.count; i++)
         ok = render_case(options, file, i, &studio, diag);

@@ -3,7 +3,6 @@
 #include "base/memory.h"
 
 #include <stdlib.h>
-#include <string.h>
 
 void image_init(Image *image, int width, int height, int depth) {
     *image = (Image){.width = width, .height = height, .depth = depth};
@@ -38,17 +37,17 @@ float image_channel(const Image *image, size_t index) {
     return (float)((const uint16_t *)image->pixels)[index] / UINT16_MAX;
 }
 
+// Whole pixels are combined, not just their alphas, since that makes the quickest vector loop.
 static bool row_is_opaque(const Image *image, int y) {
-    size_t channels = (size_t)image->width * 4;
     const uint8_t *row = image_row(image, y);
     if (image->depth == 8) {
-        uint8_t all = UINT8_MAX;
-        for (size_t i = 3; i < channels; i += 4)
-            all &= row[i];
-        return all == UINT8_MAX;
+        uint32_t all = UINT32_MAX;
+        for (int x = 0; x < image->width; x++)
+            all &= ((const uint32_t *)row)[x];
+        return ((const uint8_t *)&all)[3] == UINT8_MAX;
     }
     uint16_t all = UINT16_MAX;
-    for (size_t i = 3; i < channels; i += 4)
+    for (size_t i = 3; i < (size_t)image->width * 4; i += 4)
         all &= ((const uint16_t *)row)[i];
     return all == UINT16_MAX;
 }
@@ -61,13 +60,15 @@ bool image_is_opaque(const Image *image) {
     return true;
 }
 
-void image_flip_rows(Image *image) {
-    size_t size = image_row_size(image);
-    uint8_t *spare = memory_resize(NULL, size);
-    for (int top = 0, bottom = image->height - 1; top < bottom; top++, bottom--) {
-        memcpy(spare, image_row(image, top), size);
-        memcpy(image_row(image, top), image_row(image, bottom), size);
-        memcpy(image_row(image, bottom), spare, size);
+static void swap_bytes(uint8_t *restrict a, uint8_t *restrict b, size_t size) {
+    for (size_t i = 0; i < size; i++) {
+        uint8_t spare = a[i];
+        a[i] = b[i];
+        b[i] = spare;
     }
-    free(spare);
+}
+
+void image_flip_rows(Image *image) {
+    for (int top = 0, bottom = image->height - 1; top < bottom; top++, bottom--)
+        swap_bytes(image_row(image, top), image_row(image, bottom), image_row_size(image));
 }

@@ -2,6 +2,11 @@
 
 #include <stdlib.h>
 #include <string.h>
+#include <sys/param.h>
+
+#ifdef __x86_64__
+#include <immintrin.h>
+#endif
 
 typedef enum Filter { FILTER_NONE, FILTER_SUB, FILTER_UP, FILTER_AVERAGE, FILTER_PAETH } Filter;
 
@@ -13,8 +18,17 @@ typedef struct Rows {
     size_t size, pixel_size;
 } Rows;
 
+typedef void AlphaDropper(const uint8_t *row, size_t width, uint8_t *restrict packed);
+
+static void drop_alpha(const uint8_t *row, size_t width, uint8_t *restrict packed) {
+    for (size_t x = 0; x < width; x++)
+        memcpy(packed + x * 3, row + x * 4, 4); // the next pixel overwrites the alpha
+    packed[width * 3] = 0;
+}
+
 // The row as PNG stores it: big-endian, and perhaps with no alpha.
-static void pack_row(const Image *image, int y, size_t channels, uint8_t *restrict packed) {
+static void pack_row(const Image *image, int y, size_t channels, AlphaDropper *drop,
+                     uint8_t *restrict packed) {
     const uint8_t *row = image_row(image, y);
     size_t width = (size_t)image->width;
     if (image->depth == 16) {
@@ -26,18 +40,26 @@ static void pack_row(const Image *image, int y, size_t channels, uint8_t *restri
     } else if (channels == 4) {
         memcpy(packed, row, width * 4);
     } else {
-        for (size_t x = 0; x < width; x++)
-            memcpy(packed + x * 3, row + x * 4, 4); // the next pixel overwrites the alpha
-        packed[width * 3] = 0;
+        drop(row, width, packed);
     }
 }
 
-static inline uint8_t paeth_prediction(int16_t left, int16_t up, int16_t corner) {
-    int16_t from_left = (int16_t)abs(up - corner);
-    int16_t from_up = (int16_t)abs(left - corner);
-    int16_t from_corner = (int16_t)abs(left + up - 2 * corner);
-    int16_t other = (int16_t)(from_up <= from_corner ? up : corner);
-    return (uint8_t)(from_left <= from_up && from_left <= from_corner ? left : other);
+static inline uint8_t byte_distance(uint8_t a, uint8_t b) {
+    uint8_t high = MAX(a, b);
+    uint8_t low = MIN(a, b);
+    return high - low;
+}
+
+// The specification's choice, worked out in bytes so that a vector holds twice as many. The corner
+// can only be nearest when it lies between the other two.
+static inline uint8_t paeth_prediction(uint8_t left, uint8_t up, uint8_t corner) {
+    uint8_t from_left = byte_distance(up, corner);
+    uint8_t from_up = byte_distance(left, corner);
+    uint8_t is_outside = (up >= corner ? UINT8_MAX : 0) ^ (left >= corner ? 0 : UINT8_MAX);
+    uint8_t from_corner = byte_distance(from_left, from_up) | is_outside;
+    uint8_t least = MIN(from_left, from_up);
+    uint8_t side = from_left == least ? left : up;
+    return least <= from_corner ? side : corner;
 }
 
 static void filter_row(const Rows *rows, Filter filter, uint8_t *restrict out) {
@@ -86,7 +108,8 @@ static Filter choose_filter(const Rows *rows, uint8_t *scratch) {
     return best;
 }
 
-void png_rows_append(const Image *image, int channels, Compression compression, Text *out) {
+static void append_rows(const Image *image, int channels, Compression compression,
+                        AlphaDropper *drop, Text *out) {
     Rows rows = {.pixel_size = (size_t)(channels * image->depth / 8)};
     rows.size = rows.pixel_size * (size_t)image->width;
     size_t pitch = MARGIN + rows.size;
@@ -96,14 +119,49 @@ void png_rows_append(const Image *image, int channels, Compression compression, 
 
     for (int y = 0; y < image->height; y++, target += rows.size + 1) {
         uint8_t *packed = two_rows + MARGIN + pitch * (size_t)(y % 2);
-        pack_row(image, y, (size_t)channels, packed);
+        pack_row(image, y, (size_t)channels, drop, packed);
         rows.current = packed;
         rows.above = two_rows + MARGIN + pitch * (size_t)(1 - y % 2);
+        // Paeth alone is nearly as small as the best for each row, and the quickest to deflate.
         Filter filter =
-            compression == COMPRESSION_FAST ? FILTER_UP : choose_filter(&rows, target + 1);
+            compression == COMPRESSION_FAST ? FILTER_PAETH : choose_filter(&rows, target + 1);
         target[0] = (uint8_t)filter;
         filter_row(&rows, filter, target + 1);
     }
     out->length += total;
     free(two_rows);
+}
+
+void png_rows_append_portably(const Image *image, int channels, Compression compression,
+                              Text *out) {
+    append_rows(image, channels, compression, drop_alpha, out);
+}
+
+#ifdef __x86_64__
+__attribute__((target("avx2"))) static void drop_alpha_avx2(const uint8_t *row, size_t width,
+                                                            uint8_t *restrict packed) {
+    const __m128i colors = _mm_setr_epi8(0, 1, 2, 4, 5, 6, 8, 9, 10, 12, 13, 14, -1, -1, -1, -1);
+    size_t x = 0;
+    for (; x + 4 <= width; x += 4) {
+        __m128i pixels = _mm_loadu_si128((const __m128i *)(row + x * 4));
+        _mm_storeu_si128((__m128i *)(packed + x * 3), _mm_shuffle_epi8(pixels, colors));
+    }
+    drop_alpha(row + x * 4, width - x, packed + x * 3);
+}
+
+// Flattening has the compiler vectorise the same filters again, twice as wide.
+__attribute__((target("avx2"), flatten)) static void
+append_rows_avx2(const Image *image, int channels, Compression compression, Text *out) {
+    append_rows(image, channels, compression, drop_alpha_avx2, out);
+}
+#endif
+
+void png_rows_append(const Image *image, int channels, Compression compression, Text *out) {
+#ifdef __x86_64__
+    if (__builtin_cpu_supports("avx2")) {
+        append_rows_avx2(image, channels, compression, out);
+        return;
+    }
+#endif
+    png_rows_append_portably(image, channels, compression, out);
 }

@@ -7,3 +7,6 @@
 
 // `channels` is 4, or 3 to leave alpha out.
 void png_rows_append(const Image *image, int channels, Compression compression, Text *out);
+
+// The same bytes, without the instructions that only some processors have.
+void png_rows_append_portably(const Image *image, int channels, Compression compression, Text *out);

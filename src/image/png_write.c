@@ -3,19 +3,23 @@
 #include "base/file.h"
 #include "image/png_rows.h"
 
+#include <endian.h>
+#include <libdeflate.h>
 #include <png.h>
 #include <sys/param.h>
 
-static void append_bytes(png_structp png, png_bytep bytes, size_t count) {
-    text_append(png_get_io_ptr(png), bytes, count);
+static void add_number(uint32_t number, Text *out) {
+    text_append(out, &(uint32_t){htobe32(number)}, sizeof number);
 }
 
+// Not png_write_chunk: zlib's CRC is far slower than libdeflate's.
 void image_png_add_chunk(const char name[4], const void *bytes, size_t size, Text *out) {
-    png_structp png =
-        memory_require(png_create_write_struct(PNG_LIBPNG_VER_STRING, NULL, NULL, NULL));
-    png_set_write_fn(png, out, append_bytes, NULL);
-    png_write_chunk(png, (png_const_bytep)name, bytes, size);
-    png_destroy_write_struct(&png, NULL);
+    add_number((uint32_t)size, out);
+    size_t start = out->length;
+    text_append(out, name, 4);
+    if (size)
+        text_append(out, bytes, size);
+    add_number(libdeflate_crc32(0, out->data + start, out->length - start), out);
 }
 
 void image_png_add_header(const Image *image, int channels, Text *out) {

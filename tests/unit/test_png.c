@@ -2,7 +2,10 @@
 
 #include "base/random.h"
 #include "image/decode.h"
+#include "image/png_rows.h"
 #include "image/png_write.h"
+
+#include <stdlib.h>
 
 // Noise will not shrink, gradients pick each of the filters, and opaque pictures lose their alpha.
 static void fill(Image *image, uint64_t seed) {
@@ -39,7 +42,62 @@ UNIT_TEST(libpng_reads_back_what_was_written) {
     }
 }
 
+UNIT_TEST(rows_are_alike_on_every_processor) {
+    for (uint64_t seed = 0; seed < 1200; seed++) {
+        Image image;
+        image_init(&image, 1 + (int)(seed % 101), 5, random_key(seed, 0) % 4 ? 8 : 16);
+        fill(&image, seed);
+        int channels = 3 + (int)(random_key(seed, 1) % 2);
+        Compression compression = (Compression)(random_key(seed, 2) % 2);
+        Text chosen = {0};
+        Text portable = {0};
+        png_rows_append(&image, channels, compression, &chosen);
+        png_rows_append_portably(&image, channels, compression, &portable);
+        assert_int_equal(chosen.length, portable.length);
+        assert_memory_equal(chosen.data, portable.data, portable.length);
+        text_finish(&portable);
+        text_finish(&chosen);
+        image_finish(&image);
+    }
+}
+
+static int specified_paeth(int left, int up, int corner) {
+    int guess = left + up - corner;
+    if (abs(guess - left) <= abs(guess - up) && abs(guess - left) <= abs(guess - corner))
+        return left;
+    return abs(guess - up) <= abs(guess - corner) ? up : corner;
+}
+
+// Under each pair of pixels (corner, up) stand (left, 0), and the channels go through every left.
+UNIT_TEST(paeth_is_as_specified_for_all_neighbours) {
+    Image image;
+    image_init(&image, 2 * 256 / 4, 2, 8);
+    size_t size = image_row_size(&image);
+    for (int pair = 0; pair < 256 * 256; pair++) {
+        int corner = pair / 256;
+        int up = pair % 256;
+        for (size_t left = 0; left < 256; left++) {
+            size_t at = left / 4 * 8 + left % 4;
+            image.pixels[at] = (uint8_t)corner;
+            image.pixels[at + 4] = (uint8_t)up;
+            image.pixels[size + at] = (uint8_t)left;
+        }
+        Text rows = {0};
+        png_rows_append(&image, 4, COMPRESSION_FAST, &rows);
+        const uint8_t *filtered = (const uint8_t *)rows.data + size + 2;
+        int wrong = 0;
+        for (int left = 0; left < 256; left++)
+            wrong += (uint8_t)-filtered[left / 4 * 8 + left % 4 + 4] !=
+                     specified_paeth(left, up, corner);
+        assert_int_equal(wrong, 0);
+        text_finish(&rows);
+    }
+    image_finish(&image);
+}
+
 int main(void) {
-    const struct CMUnitTest tests[] = {cmocka_unit_test(libpng_reads_back_what_was_written)};
+    const struct CMUnitTest tests[] = {cmocka_unit_test(libpng_reads_back_what_was_written),
+                                       cmocka_unit_test(rows_are_alike_on_every_processor),
+                                       cmocka_unit_test(paeth_is_as_specified_for_all_neighbours)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
