@@ -125,7 +125,7 @@ def test_sixteen_bits(work):
     data = (work / "still.png").read_bytes()
     start = data.index(b"IDAT") + 4
     row = zlib.decompressobj().decompress(data[start:])
-    assert data[24] == 16 and row[0] in (0, 2)
+    assert data[24] == 16 and row[0] <= 4  # no filter changes a lone pixel
     assert_close(np.frombuffer(row[1:], ">u2"), np.array([0.2, 1 / 16, 0.0005, 0.9]) * 65535, 32)
 
 
