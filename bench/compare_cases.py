@@ -60,7 +60,9 @@ def diff(bench: Bench) -> None:
     pair = ["a.png", "b.png"]
     ours = Contender("glbake diff", glbake("diff", *pair), status=1)
     odiff = Contender("odiff", [odiff_binary(modules), *pair, "--parsable-stdout"], status=22)
-    pixelmatch = Contender("pixelmatch", ["node", modules / ".bin/pixelmatch", *pair], status=66)
+    # No diff picture, its usual threshold, and antialiased pixels counted as the others count them.
+    pixelmatch = Contender("pixelmatch", ["node", modules / ".bin" / "pixelmatch", *pair,
+                                          "", 0.1, "true"], status=66)
     magick = Contender("ImageMagick", ["compare", "-metric", "AE", *pair, "null:"], status=1)
     bench.race(f"Two pictures of {DIFF_SIDE} x {DIFF_SIDE} that differ in a patch",
                ours, odiff, pixelmatch, magick)
