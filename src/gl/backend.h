@@ -4,6 +4,8 @@
 #include "gl/api.h"
 #include "gl/context.h"
 
+#include <dlfcn.h>
+
 typedef struct Context {
     DriverInfo info;
     GlLoader load;
@@ -20,5 +22,11 @@ StringList egl_list_devices(Contexts *contexts);
 
 // Makes a new context current and fills in its info. Returns why it will not do, or NULL.
 const char *context_adopt(Context *context, Arena *arena);
+
+// Why dlopen or dlsym has just failed.
+static inline const char *gl_library_failure(void) {
+    const char *failure = dlerror();
+    return failure ? failure : "the library cannot be loaded";
+}
 
 void contexts_note_failure(Contexts *contexts, const char *format, ...) PRINTF_LIKE(2, 3);

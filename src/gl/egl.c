@@ -40,7 +40,7 @@ static const char *load_egl(Egl *egl) {
     void *library = dlopen("libEGL.so.1", RTLD_LAZY | RTLD_LOCAL);
     void *loader = library ? dlsym(library, "eglGetProcAddress") : NULL;
     if (!loader)
-        return dlerror();
+        return gl_library_failure();
     memcpy(&egl->load, &loader, sizeof loader);
     EGL_FUNCTIONS(EGL_LOAD)
     return egl->QueryString ? NULL : "this libEGL is older than EGL 1.5";

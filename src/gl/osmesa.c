@@ -37,7 +37,7 @@ static const char *load_library(OsmesaContext *self) {
     void *library = dlopen("libOSMesa.so.8", RTLD_LAZY | RTLD_LOCAL);
     void *loader = library ? dlsym(library, "OSMesaGetProcAddress") : NULL;
     if (!loader)
-        return dlerror();
+        return gl_library_failure();
     memcpy(&self->base.load, &loader, sizeof loader);
     self->create = (__typeof__(self->create))self->base.load("OSMesaCreateContextAttribs");
     self->bind = (__typeof__(self->bind))self->base.load("OSMesaMakeCurrent");

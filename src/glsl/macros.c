@@ -221,16 +221,15 @@ static Operand apply(Span symbol, Operand a, Operand b) {
 static Operand parse_binary(Condition *condition, int least_binding) {
     Operand left = parse_unary(condition);
     for (int binding; (binding = binding_of(peek(condition))) >= least_binding;) {
-        Span symbol = condition->tokens[condition->next++];
+        Span symbol = peek(condition);
+        condition->next++;
         left = apply(symbol, left, parse_binary(condition, binding + 1));
     }
     return left;
 }
 
 Truth macros_evaluate(const Macros *macros, Span text) {
-    Condition condition;
-    condition.count = condition.next = condition.steps = 0;
-    condition.gave_up = false;
+    Condition condition = {0};
     expand(macros, text, &condition);
     Operand result = parse_binary(&condition, 1);
     return condition.gave_up || condition.next != condition.count ? TRUTH_UNKNOWN

@@ -29,7 +29,7 @@ static void add_failure(Text *out, const cJSON *verdict, const char *explanation
 
 // GitLab and Jenkins show a picture that is named in this way beside the failure.
 static void add_output(Text *out, const cJSON *verdict, const char *explanation) {
-    const cJSON *frame = cJSON_GetArrayItem(cJSON_GetObjectItem(verdict, "frames"), 0);
+    const cJSON *frame = verdict_worst_frame(verdict);
     const char *picture = json_text(frame, *json_text(frame, "diff") ? "diff" : "actual");
     if (!*picture && !*explanation)
         return;

@@ -54,12 +54,22 @@ static void add_messages(Text *out, const char *indent, const char *label, const
     }
 }
 
+const cJSON *verdict_worst_frame(const cJSON *verdict) {
+    const cJSON *worst = cJSON_GetArrayItem(cJSON_GetObjectItem(verdict, "frames"), 0);
+    const char *measure = cJSON_IsNumber(cJSON_GetObjectItem(worst, "flip")) ? "flip" : "pixels";
+    for (const cJSON *frame = worst; frame; frame = frame->next) {
+        if (json_number(frame, measure) > json_number(worst, measure))
+            worst = frame;
+    }
+    return worst;
+}
+
 void verdict_explain(const cJSON *verdict, const char *indent, Text *out) {
     add_messages(out, indent, "", cJSON_GetObjectItem(verdict, "problems"));
     add_messages(out, indent, "cause: ", cJSON_GetObjectItem(verdict, "causes"));
     if (verdict_has_passed(verdict))
         return;
-    const cJSON *frame = cJSON_GetArrayItem(cJSON_GetObjectItem(verdict, "frames"), 0);
+    const cJSON *frame = verdict_worst_frame(verdict);
     add_lines(out, indent, "actual: ", json_text(frame, "actual"));
     add_lines(out, indent, "diff: ", json_text(frame, "diff"));
     add_lines(out, indent, "passes with: ", json_text(verdict, "passes_with"));

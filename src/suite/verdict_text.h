@@ -13,6 +13,9 @@ bool verdict_has_passed(const cJSON *verdict);
 bool verdict_has_status(const cJSON *verdict, const char *status);
 bool verdict_has_problem(const cJSON *verdict, const char *kind);
 
+// The failed frame that the messages speak of, or NULL.
+const cJSON *verdict_worst_frame(const cJSON *verdict);
+
 // What is wrong, why, and what to do about it: whole lines, each starting with `indent`.
 void verdict_explain(const cJSON *verdict, const char *indent, Text *out);
 
