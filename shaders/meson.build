@@ -8,6 +8,7 @@ embedded += files(
   'hosts/transition_main.glsl',
   'icosphere.frag',
   'icosphere.vert',
+  'legacy_varyings.glsl',
   'mediump.frag',
   'mediump.vert',
   'mesh.frag',

@@ -1,6 +1,7 @@
 #include "base/path.h"
 #include "cli/suite_run.h"
 #include "cli/test_output.h"
+#include "suite/goldens.h"
 #include "suite/html_report.h"
 #include "suite/junit.h"
 #include "suite/orphans.h"
@@ -112,6 +113,16 @@ static bool check_usage(Run *run, Diag *diag) {
                           "--prune needs a run of the whole suite: all of the --root folder (%s), "
                           "with no --shard and no --case",
                           options->suite.folders.root);
+    if (options->prune && !orphans_can_be_told(&run->suite))
+        return diag_error(diag, NOWHERE,
+                          "--prune needs a --golden folder that holds nothing else, but \"%s\" "
+                          "holds the jobs or the current folder",
+                          options->suite.folders.golden);
+    if (options->junit && (path_has_extension(options->junit, GOLDEN_ENDING) ||
+                           path_has_extension(options->junit, RECORD_ENDING)))
+        return diag_error(
+            diag, IN_FILE(options->junit),
+            "this is named like a golden, so it is not overwritten; choose another --junit");
     return !options->junit || !suite_reads_file(&run->suite, options->junit) ||
            diag_error(diag, IN_FILE(options->junit),
                       "a job reads this file, so it is not overwritten; choose another --junit");

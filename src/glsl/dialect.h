@@ -19,7 +19,7 @@ typedef struct Host {
     const char *prelude;   // a file in shaders/, or NULL
     const char *caller;    // the file in shaders/ whose main() calls `entry`, or NULL
     bool prelude_in_both;  // the vertex shader gets the prelude too
-    bool is_lenient;       // see webgl.h
+    bool is_lenient;       // see webgl.h and zeroing.h
     bool wants_es_300;     // where the shader names no version
     bool is_premultiplied; // its textures and output
     bool repeats_textures; // by default

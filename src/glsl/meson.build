@@ -13,4 +13,5 @@ sources += files(
   'variation.c',
   'version.c',
   'webgl.c',
+  'zeroing.c',
 )

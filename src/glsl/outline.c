@@ -24,7 +24,7 @@ const SourceLine *outline_line(const Outline *outline, size_t token) {
     return outline->unit->lines.items[outline->tokens.items[token].line].line;
 }
 
-static bool token_is(const Outline *outline, size_t index, const char *text) {
+bool outline_token_is(const Outline *outline, size_t index, const char *text) {
     return span_is(outline_token(outline, index), text);
 }
 
@@ -52,7 +52,8 @@ size_t outline_declarator_end(const Outline *outline, size_t from) {
 
 static int read_location(const Outline *outline, size_t from, size_t to) {
     for (size_t at = from; at < to; at++) {
-        if (token_is(outline, at, "location") && span_is_number(outline_token(outline, at + 2)))
+        if (outline_token_is(outline, at, "location") &&
+            span_is_number(outline_token(outline, at + 2)))
             return (int)strtol(outline_token(outline, at + 2).text, NULL, 0);
     }
     return -1;
@@ -87,11 +88,11 @@ static size_t read_qualifiers(const Outline *outline, size_t at, Declaration *de
 }
 
 static size_t read_array_size(const Outline *outline, size_t at, int *size) {
-    if (!token_is(outline, at, "["))
+    if (!outline_token_is(outline, at, "["))
         return at;
     Span count = outline_token(outline, at + 1);
     long literal = span_is_number(count) ? strtol(count.text, NULL, 0) : 0;
-    bool is_plain = literal > 0 && literal < INT32_MAX && token_is(outline, at + 2, "]");
+    bool is_plain = literal > 0 && literal < INT32_MAX && outline_token_is(outline, at + 2, "]");
     *size = is_plain ? (int)literal : ARRAY_UNKNOWN;
     return outline_skip_brackets(outline, at);
 }
@@ -108,33 +109,54 @@ static size_t read_names(Outline *outline, size_t at, Declaration shared) {
     while (span_is_word(outline_token(outline, at))) {
         Declaration declaration = shared;
         declaration.name = at;
-        if (token_is(outline, at + 1, "("))
+        if (outline_token_is(outline, at + 1, "("))
             return read_function(outline, declaration);
         at = read_array_size(outline, at + 1, &declaration.array_size);
-        declaration.equals = token_is(outline, at, "=") ? at : 0;
+        declaration.equals = outline_token_is(outline, at, "=") ? at : 0;
         declaration.end = declaration.equals ? outline_declarator_end(outline, at) : at;
         if (!token_is_one_of(outline, declaration.end, ",;"))
             return declaration.name;
         *LIST_PUSH(outline->unit->arena, &outline->declarations) = declaration;
         at = declaration.end + 1;
-        if (token_is(outline, declaration.end, ";"))
+        if (outline_token_is(outline, declaration.end, ";"))
             break;
     }
     return at;
 }
 
 static size_t read_statement(Outline *outline, size_t first) {
-    if (token_is(outline, first, "precision"))
+    if (outline_token_is(outline, first, "precision"))
         return outline_declarator_end(outline, first) + 1;
     Declaration declaration = {.first = first, .location = -1};
     size_t at = read_qualifiers(outline, first, &declaration);
-    at += token_is(outline, at, "struct") && !token_is(outline, at + 1, "{");
+    at += outline_token_is(outline, at, "struct") && !outline_token_is(outline, at + 1, "{");
     if (!span_is_word(outline_token(outline, at)))
         return outline_skip_brackets(outline, at);
     declaration.type = at++;
-    if (token_is(outline, at, "{"))
+    if (outline_token_is(outline, at, "{"))
         at = outline_skip_brackets(outline, at);
     return read_names(outline, read_array_size(outline, at, &declaration.array_size), declaration);
+}
+
+static void add_tokens(Outline *outline, size_t line, Span rest) {
+    const Unit *unit = outline->unit;
+    for (Span text; (text = span_take_token(&rest)).length;) {
+        Span meaning = span_is_word(text) ? macros_alias(&unit->macros, text) : text;
+        *LIST_PUSH(unit->arena, &outline->tokens) = (Token){text, meaning, line};
+    }
+}
+
+Outline outline_of_macro(const Unit *unit, size_t line) {
+    Outline body = {.unit = unit};
+    Span directive;
+    Span rest;
+    if (unit->lines.items[line].is_compiled != TRUTH_NO &&
+        line_directive(unit->lines.items[line].line, &directive, &rest) &&
+        span_is(directive, "define")) {
+        span_take_token(&rest);
+        add_tokens(&body, line, rest);
+    }
+    return body;
 }
 
 void outline_init(Outline *outline, const Unit *unit) {
@@ -143,12 +165,8 @@ void outline_init(Outline *outline, const Unit *unit) {
         const UnitLine *line = &unit->lines.items[i];
         Span rest;
         Span text;
-        if (line->is_compiled == TRUTH_NO || line_directive(line->line, &text, &rest))
-            continue;
-        for (rest = line->line->code; (text = span_take_token(&rest)).length;) {
-            Span meaning = span_is_word(text) ? macros_alias(&unit->macros, text) : text;
-            *LIST_PUSH(unit->arena, &outline->tokens) = (Token){text, meaning, i};
-        }
+        if (line->is_compiled != TRUTH_NO && !line_directive(line->line, &text, &rest))
+            add_tokens(outline, i, line->line->code);
     }
     for (size_t at = 0; at < outline->tokens.count;)
         at = read_statement(outline, at);

@@ -40,8 +40,12 @@ typedef struct Outline {
 
 void outline_init(Outline *outline, const Unit *unit);
 
+// The tokens after the name of the macro that the line defines; none for any other line.
+Outline outline_of_macro(const Unit *unit, size_t line);
+
 // Empty past either end.
 Span outline_token(const Outline *outline, size_t index);
+bool outline_token_is(const Outline *outline, size_t index, const char *text);
 const SourceLine *outline_line(const Outline *outline, size_t token);
 
 // The token after the bracket that closes the one at `opening`.

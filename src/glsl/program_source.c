@@ -1,6 +1,7 @@
 #include "glsl/program_source.h"
 
 #include "glsl/webgl.h"
+#include "glsl/zeroing.h"
 
 static bool add_text(Unit *unit, const char *text, Diag *diag) {
     return !text || unit_add_text(unit, text, diag);
@@ -83,13 +84,55 @@ static bool add_opening(ProgramSource *source, ShaderStage stage, Diag *diag) {
                                  diag);
 }
 
+static const char *first_used(const Outline *outline, const char *const *words) {
+    while (*words && !outline_uses(outline, *words))
+        words++;
+    return *words;
+}
+
+// The file in shaders/ whose main() calls a built-in vertex shader's, or NULL.
+static const char *after_built_in_vertex(const ProgramSource *source) {
+    static const char *const varyings[] = {"gl_Color", "gl_SecondaryColor", "gl_TexCoord",
+                                           "gl_FogFragCoord", NULL};
+    const StageSource *fragment = &source->stages[STAGE_FRAGMENT];
+    return !fragment->version.is_es && first_used(&fragment->outline, varyings)
+               ? "legacy_varyings.glsl"
+               : NULL;
+}
+
+// Reflection does not list these, so they would go unfed without a word.
+static bool check_no_fixed_function(const ProgramSource *source, ShaderStage stage, Diag *diag) {
+    static const char *const inputs[] = {
+        "gl_Vertex",         "gl_Normal",  "gl_Color", "gl_MultiTexCoord0",
+        "gl_MultiTexCoord1", "ftransform", NULL};
+    static const char *const state[] = {"gl_ModelViewMatrix",
+                                        "gl_ProjectionMatrix",
+                                        "gl_ModelViewProjectionMatrix",
+                                        "gl_NormalMatrix",
+                                        "gl_LightSource",
+                                        "gl_LightModel",
+                                        "gl_FrontMaterial",
+                                        "gl_Fog",
+                                        NULL};
+    const Outline *outline = &source->stages[stage].outline;
+    const char *name = stage == STAGE_VERTEX ? first_used(outline, inputs) : NULL;
+    name = name ? name : first_used(outline, state);
+    return !name || source->stages[stage].version.is_es ||
+           diag_error(
+               diag, program_source_place(source, name),
+               "nothing feeds %s, which is of the fixed-function pipeline; declare an attribute "
+               "such as a_position, or a uniform such as u_modelViewProjectionMatrix",
+               name);
+}
+
 static bool add_built_in_stage(ProgramSource *source, ShaderStage stage, Diag *diag) {
     Unit *unit = &source->stages[stage].unit;
     ShaderStage other = stage == STAGE_VERTEX ? STAGE_FRAGMENT : STAGE_VERTEX;
     const Outline *partner = &source->stages[other].outline;
     return (!source->request.user[other] || add_text(unit, adapt_varyings(partner, other), diag)) &&
            add_built_in(unit, "hosts/integers.glsl", diag) &&
-           add_built_in(unit, source->request.built_in[stage], diag);
+           add_built_in(unit, source->request.built_in[stage], diag) &&
+           (stage == STAGE_FRAGMENT || add_built_in(unit, after_built_in_vertex(source), diag));
 }
 
 static bool add_user_stage(ProgramSource *source, ShaderStage stage, Diag *diag) {
@@ -97,7 +140,9 @@ static bool add_user_stage(ProgramSource *source, ShaderStage stage, Diag *diag)
     const Host *host = dialect_host(source->dialect);
     Unit *unit = &source->stages[stage].unit;
     bool is_fragment = stage == STAGE_FRAGMENT;
-    return add_built_in(unit, is_fragment || host->prelude_in_both ? host->prelude : NULL, diag) &&
+    return ((request->variation & VARIATION_PHONE) ||
+            add_built_in(unit, "hosts/integers.glsl", diag)) &&
+           add_built_in(unit, is_fragment || host->prelude_in_both ? host->prelude : NULL, diag) &&
            add_built_in(unit, request->before[stage], diag) &&
            add_user_code(request, stage, unit, diag) &&
            (is_fragment || add_built_in(unit, variation_after_vertex(request->variation), diag)) &&
@@ -119,7 +164,7 @@ static bool add_output(ProgramSource *source, Edits *edits, Diag *diag) {
     Unit *unit = &fragment->unit;
     const char *calls = "";
     if (source->request.user[STAGE_FRAGMENT] && dialect_host(source->dialect)->is_lenient) {
-        webgl_zero_variables(&fragment->outline, edits);
+        zero_variables(&fragment->outline, edits);
         calls = webgl_defer_initialisers(&fragment->outline, edits);
     }
     const char *output = adapt_capture_output(&fragment->outline, edits);
@@ -136,7 +181,8 @@ static bool fill_unit(ProgramSource *source, ShaderStage stage, Edits *edits, Di
         !(is_users ? add_user_stage : add_built_in_stage)(source, stage, diag))
         return false;
     outline_init(&out->outline, &out->unit);
-    if (is_users && !check_entry(source, stage, diag))
+    if (is_users &&
+        !(check_entry(source, stage, diag) && check_no_fixed_function(source, stage, diag)))
         return false;
     if (stage == STAGE_FRAGMENT) {
         if (!add_output(source, edits, diag))
@@ -153,7 +199,9 @@ static bool build_stage(ProgramSource *source, ShaderStage stage, Diag *diag) {
     const ProgramRequest *request = &source->request;
     StageSource *out = &source->stages[stage];
     ShaderTextSettings settings = {
-        .renames_main = stage == STAGE_FRAGMENT || (request->user[stage] && request->after_vertex),
+        .renames_main =
+            stage == STAGE_FRAGMENT ||
+            (request->user[stage] ? request->after_vertex : after_built_in_vertex(source)),
         .moves_all_extensions = dialect_host(source->dialect)->is_lenient};
     Edits edits = {0};
     unit_init(&out->unit, request->search.inputs->arena, request->search, out->version);

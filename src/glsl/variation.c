@@ -114,18 +114,7 @@ static void vary_tokens(const Varying *varying) {
 }
 
 static void vary_macro(Varying varying, size_t index) {
-    const Unit *unit = varying.stage->unit;
-    const UnitLine *line = &unit->lines.items[index];
-    Span word;
-    Span rest;
-    if (line->is_compiled == TRUTH_NO || !line_directive(line->line, &word, &rest) ||
-        !span_is(word, "define"))
-        return;
-    Outline body = {.unit = unit};
-    for (span_take_token(&rest); (word = span_take_token(&rest)).length;) {
-        Span meaning = span_is_word(word) ? macros_alias(&unit->macros, word) : word;
-        *LIST_PUSH(unit->arena, &body.tokens) = (Token){word, meaning, index};
-    }
+    Outline body = outline_of_macro(varying.stage->unit, index);
     varying.tokens = &body;
     vary_tokens(&varying);
 }

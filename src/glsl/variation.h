@@ -11,7 +11,7 @@ typedef enum Variation {
     VARIATION_COUNTED = 1 << 1, // with RAW: where loops ran too long, it is the loop mark instead
     VARIATION_HIGHP = 1 << 2,   // mediump and lowp become highp
     VARIATION_NUDGED = 1 << 3,  // the last bits of inexact built-ins change
-    VARIATION_PHONE = 1 << 4,   // a browser's dialect keeps mediump and lowp, as on a phone
+    VARIATION_PHONE = 1 << 4,   // precisions are as written, and a plain int is mediump
 } Variation;
 
 // The mark is this times (-1, 1, -1, 1), or a sum of such. A 16-bit float holds it exactly.

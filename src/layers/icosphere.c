@@ -26,14 +26,16 @@ typedef struct IcosphereRun {
     bool built_wireframe;
 } IcosphereRun;
 
-#define LIGHT_LEVEL .flags = PARAM_ANIMATED | PARAM_SPREAD
+enum { LIGHT_LEVEL = PARAM_ANIMATED | PARAM_SPREAD };
 
 static const Param light_params[] = {
     {PARAM(Light, position, NUMBER, "[-4, 5, 8]", "Where it is in the world."), .width = 3,
      .flags = PARAM_ANIMATED},
-    {PARAM(Light, ambient, COLOR, "0.2", "The light that reaches every side."), LIGHT_LEVEL},
-    {PARAM(Light, diffuse, COLOR, "0.8", "The light on a surface that faces it."), LIGHT_LEVEL},
-    {PARAM(Light, specular, COLOR, "0.25", "The highlight."), LIGHT_LEVEL},
+    {PARAM(Light, ambient, COLOR, "0.2", "The light that reaches every side."),
+     .flags = LIGHT_LEVEL},
+    {PARAM(Light, diffuse, COLOR, "0.8", "The light on a surface that faces it."),
+     .flags = LIGHT_LEVEL},
+    {PARAM(Light, specular, COLOR, "0.25", "The highlight."), .flags = LIGHT_LEVEL},
     {PARAM(Light, shininess, NUMBER, "24", "Higher gives a smaller highlight."),
      .flags = PARAM_ANIMATED, .min = 1, .max = 10000},
     {0},
@@ -82,7 +84,7 @@ static bool load_icosphere(Layer *layer, Load *load) {
         !shaders->vertex || material_spec_uses(shaders, STAGE_VERTEX, "v_direction");
     if (self->mapping == MAPPING_EQUIRECT && self->solid.texture.source && has_direction)
         material_spec_define(shaders, "GLBAKE_EQUIRECT");
-    return true;
+    return solid_check_width(layer, "line_width", &self->solid.line_width, load);
 }
 
 static bool prepare_icosphere(LayerRun *run, const Scene *scene, Diag *diag) {

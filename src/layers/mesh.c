@@ -137,7 +137,8 @@ static const ParamTable mesh_table = {
 static bool load_mesh(Layer *layer, Load *load) {
     const MeshLayer *mesh = (const MeshLayer *)layer;
     layer_load_texture(layer, load, &mesh->solid.texture, mesh->solid.mipmaps);
-    return true;
+    return solid_check_width(layer, "line_width", &mesh->solid.line_width, load) &&
+           solid_check_width(layer, "point_size", &mesh->point_size, load);
 }
 
 static bool prepare_mesh(LayerRun *run, const Scene *scene, Diag *diag) {

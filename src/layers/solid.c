@@ -1,5 +1,8 @@
 #include "layers/solid.h"
 
+// And the largest point, on llvmpipe.
+enum { WIDEST_LINE = 255 };
+
 const char *const cull_names[] = {"none", "back", "front", NULL};
 
 static const Param solid_params[] = {
@@ -18,7 +21,7 @@ static const Param solid_params[] = {
     {PARAM(Solid, mipmaps, SWITCH, "false",
            "Smooths a texture that is shrunk. Drivers differ a little in how they do it.")},
     {PARAM(Solid, line_width, NUMBER, "1", "The width of lines."), .unit = "pixels",
-     .flags = PARAM_ANIMATED | PARAM_ABOVE_MIN, .max = 255},
+     .flags = PARAM_ANIMATED | PARAM_ABOVE_MIN, .max = WIDEST_LINE},
     {PARAM(Solid, depth_test, SWITCH, "true", "Nearer surfaces already drawn hide it."),
      .flags = PARAM_ANIMATED},
     {PARAM(Solid, depth_write, SWITCH, "true", "It hides what is drawn behind it later."),
@@ -27,6 +30,17 @@ static const Param solid_params[] = {
 };
 
 const ParamTable solid_table = {.name = "solid", .params = solid_params, .base = &layer_table};
+
+bool solid_check_width(const Layer *layer, const char *key, const Track *width, Load *load) {
+    double least = 0;
+    double most = 0;
+    track_bounds(width, 0, &least, &most);
+    most *= load->stage->pixel_scale;
+    return most <= WIDEST_LINE || !field_has(layer->shaders.field, key) ||
+           field_error(
+               load->reader->diag, field_member(load->reader->arena, layer->shaders.field, key),
+               "with scale and antialias this is %g samples; the limit is %d", most, WIDEST_LINE);
+}
 
 void solid_supply(LayerRun *run, const Scene *scene, float size, Supplies *supplies) {
     const Solid *solid = (const Solid *)run->layer;

@@ -19,6 +19,9 @@ typedef struct Solid {
 // The `base` of a type whose struct starts with a Solid.
 extern const ParamTable solid_table;
 
+// Refuses a width in pixels that scale and antialias take past what drivers draw.
+bool solid_check_width(const Layer *layer, const char *key, const Track *width, Load *load);
+
 // `size` multiplies the solid's own scale.
 void solid_supply(LayerRun *run, const Scene *scene, float size, Supplies *supplies);
 void solid_draw(LayerRun *run, const Scene *scene, Cull cull, GLenum primitive, size_t count);

@@ -16,7 +16,8 @@ static const struct {
                             "rounds in all; other drivers run on, or hang. Take fewer rounds, "
                             "check that every loop ends, or share the work among passes."},
     [FINDING_PRECISION] = {"precision", "between 16-bit and 32-bit mediump",
-                           "Phones have 16 bits and desktops 32. Write `precision highp float;`, "
+                           "Phones have 16 bits and desktops 32. Write `precision highp float;` "
+                           "and `precision highp int;`, "
                            "and use highp for positions, time and counters. In GLSL ES 1.00, "
                            "copy gl_FragCoord to a highp variable before any arithmetic."},
     [FINDING_UNSTABLE] = {"unstable", "when the last bits of sin, pow and the like change",
@@ -141,7 +142,7 @@ static bool check_parts(Checker *checker, FindingKind kind, Variation variation)
 // A 16-bit counter can end a long loop early by wrapping, or never end a short one.
 static bool check_loops(Checker *checker, int mediump_bits) {
     Variation counted = VARIATION_RAW | VARIATION_COUNTED;
-    return check_parts(checker, FINDING_LOOP_LIMIT, counted) &&
+    return check_parts(checker, FINDING_LOOP_LIMIT, counted | VARIATION_PHONE) &&
            (mediump_bits == 32 ||
             check_parts(checker, FINDING_LOOP_LIMIT, counted | VARIATION_HIGHP));
 }

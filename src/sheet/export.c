@@ -1,6 +1,7 @@
 #include "sheet/export.h"
 
 #include "base/file.h"
+#include "base/limits.h"
 #include "base/path.h"
 #include "sheet/page.h"
 #include "sheet/preview.h"
@@ -52,11 +53,27 @@ static const char *object_to_name(const char *name) {
     return is_utf8(name) ? NULL : "is not UTF-8, as an atlas must be";
 }
 
+// The user names OUT.png alone, and OUT.json may well be a job or a package.json.
+static bool is_other_json(const char *path) {
+    Text text = {0};
+    bool is_read =
+        path_has_extension(path, ".json") && file_read(path, LIMIT_JOB_BYTES, &text) == 0;
+    cJSON *json = is_read ? cJSON_Parse(text.data) : NULL;
+    bool is_other = cJSON_GetArraySize(json) && !cJSON_HasObjectItem(json, "meta") &&
+                    !cJSON_HasObjectItem(json, "textures") && !cJSON_HasObjectItem(json, "anims");
+    cJSON_Delete(json);
+    text_finish(&text);
+    return is_other;
+}
+
 static bool check_target(const Sheet *sheet, const char *path, Diag *diag) {
     if (inputs_find(&sheet->inputs, path))
         return diag_error(diag, IN_FILE(path),
                           "the sheet is made from this file, so it is not overwritten; choose "
                           "another -o");
+    if (is_other_json(path))
+        return diag_error(diag, IN_FILE(path),
+                          "this file is no atlas, so it is not overwritten; choose another -o");
     if (strlen(path_name(path)) > NAME_MAX)
         return diag_error(diag, IN_FILE(path), "the name passes the limit of %d bytes", NAME_MAX);
     return !file_is_folder(path) ||

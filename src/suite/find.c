@@ -1,6 +1,7 @@
 #include "suite/find.h"
 
 #include "base/file.h"
+#include "base/limits.h"
 #include "base/path.h"
 #include "suite/walk.h"
 
@@ -163,6 +164,7 @@ void suite_finish(Suite *suite) {
         job_file_destroy(suite->files.items[i].file);
         diag_finish(&suite->files.items[i].diag);
     }
+    text_finish(&suite->faulty_text);
     arena_finish(&suite->arena);
     *suite = (Suite){0};
 }
@@ -176,6 +178,13 @@ static int compare_strings(const void *a, const void *b) {
     return strcmp(*(const char *const *)a, *(const char *const *)b);
 }
 
+static void note_faulty_text(Suite *suite, const SuiteFile *source) {
+    if (!source->file)
+        file_read(source->path, LIMIT_JOB_BYTES, &suite->faulty_text);
+    for (size_t i = 0; source->file && i < source->file->inputs.files.count; i++)
+        text_add(&suite->faulty_text, source->file->inputs.files.items[i]->bytes);
+}
+
 // Sorted.
 static StringList list_inputs(Suite *suite) {
     StringList identities = {0};
@@ -184,12 +193,17 @@ static StringList list_inputs(Suite *suite) {
         const char *real = arena_adopt(&suite->arena, realpath(suite->files.items[i].path, NULL));
         *LIST_PUSH(&suite->arena, &identities) = real ? real : "";
     }
+    const SuiteFile *last_faulty = NULL;
     for (size_t i = 0; i < suite->jobs.count; i++) {
         Diag reported_elsewhere = {0};
         Job *job = suite_job_load(&suite->jobs.items[i], &reported_elsewhere);
         for (size_t k = 0; job && k < job->inputs.files.count; k++)
             *LIST_PUSH(&suite->arena, &identities) =
                 arena_string(&suite->arena, job->inputs.files.items[k]->identity);
+        if (!job && last_faulty != suite->jobs.items[i].source) {
+            last_faulty = suite->jobs.items[i].source;
+            note_faulty_text(suite, last_faulty);
+        }
         job_destroy(job);
         diag_finish(&reported_elsewhere);
     }
@@ -204,6 +218,10 @@ bool suite_reads_file(Suite *suite, const char *path) {
         return false;
     if (!suite->inputs.items)
         suite->inputs = list_inputs(suite);
+    const char *name = path_name(path);
+    if (suite->faulty_text.length &&
+        memmem(suite->faulty_text.data, suite->faulty_text.length, name, strlen(name)))
+        return true;
     return suite->inputs.items && bsearch(&identity, suite->inputs.items, suite->inputs.count,
                                           sizeof identity, compare_strings) != NULL;
 }

@@ -32,6 +32,7 @@ typedef struct Suite {
     LIST(SuiteJob) jobs; // a file that cannot be read is one job
     const SuiteJob **by_name;
     StringList inputs; // sorted identities, once suite_reads_file has needed them
+    Text faulty_text;  // likewise: the text of every job that has a fault
     bool is_whole;     // every case of every job below the root is here
 } Suite;
 
@@ -48,4 +49,5 @@ const SuiteJob *suite_job_named(const Suite *suite, const char *name);
 Job *suite_job_load(const SuiteJob *job, Diag *diag);
 
 // Whether the file is an input of any job. The first call for a file that exists loads them all.
+// A job with a fault is taken to read any file whose name stands in its text.
 bool suite_reads_file(Suite *suite, const char *path);

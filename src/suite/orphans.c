@@ -5,7 +5,18 @@
 #include "suite/goldens.h"
 #include "suite/walk.h"
 
+#include <stdlib.h>
 #include <unistd.h>
+
+// Such a job's cases are unknown, so all that might be its own are kept.
+static bool has_fault(const SuiteJob *job) {
+    Diag reported_elsewhere = {0};
+    Job *loaded = suite_job_load(job, &reported_elsewhere);
+    bool is_faulty = !loaded;
+    job_destroy(loaded);
+    diag_finish(&reported_elsewhere);
+    return is_faulty;
+}
 
 static bool is_stem_of_a_job(Suite *suite, const char *stem) {
     for (const char *at = path_name(stem);; at++) {
@@ -13,7 +24,7 @@ static bool is_stem_of_a_job(Suite *suite, const char *stem) {
             continue;
         const SuiteJob *job =
             suite_job_named(suite, arena_copy(&suite->arena, stem, (size_t)(at - stem)));
-        if (job && (*at != '@' || !job->source->file))
+        if (job && (*at != '@' || has_fault(job)))
             return true;
         if (!*at)
             return false;
@@ -28,6 +39,18 @@ static bool is_orphan(Suite *suite, const char *relative) {
     return !is_stem_of_a_job(suite, stem) &&
            !(is_picture && string_is_digits(path_name(stem)) &&
              is_stem_of_a_job(suite, path_folder(&suite->arena, stem)));
+}
+
+static bool holds_folder(Arena *arena, const char *outer, const char *inner) {
+    const char *outer_path = arena_adopt(arena, realpath(outer, NULL));
+    const char *inner_path = arena_adopt(arena, realpath(inner, NULL));
+    return outer_path && inner_path &&
+           string_starts_with(path_join(arena, inner_path, ""), path_join(arena, outer_path, ""));
+}
+
+bool orphans_can_be_told(Suite *suite) {
+    return !holds_folder(&suite->arena, suite->folders.golden, ".") &&
+           !holds_folder(&suite->arena, suite->folders.golden, suite->folders.root);
 }
 
 StringList orphans_find(Suite *suite, Diag *diag) {

@@ -9,3 +9,6 @@ StringList orphans_find(Suite *suite, Diag *diag);
 
 // Folders that this leaves empty go too.
 bool orphans_remove(Suite *suite, StringList orphans, Diag *diag);
+
+// False if the golden folder holds the jobs or the current folder, and so pictures of all kinds.
+bool orphans_can_be_told(Suite *suite);

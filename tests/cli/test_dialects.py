@@ -411,3 +411,45 @@ def test_browser_dialects_compute_mediump_in_32_bits(work):
     assert_close(work.render(shader_job(work, code))[..., 0], 127.5)
     report = work.run("check", "job.json", "--portability", "--json", status=None).json
     assert [entry["kind"] for entry in report["findings"] + report["not_made"]] == ["precision"]
+
+
+IMAGE = "void mainImage(out vec4 O, vec2 U) { %s }"
+
+
+@BACKENDS
+@pytest.mark.parametrize(
+    "code",
+    [
+        "#define Main void mainImage(out vec4 Q, vec2 U)\n"
+        "Main { for (int i = 0; i < 4; i++) Q += .1; }",
+        "#define rep(i,n) for(int i;i<n;i++)\n" + IMAGE % "rep(x,2) rep(y,2) O += .1;",
+        "#define A(x) x+=.4;\n" + IMAGE % "float x; A(x) vec3 c; c += x; O = vec4(c, 1);",
+        "#define N 2\nstruct P { float a, b; }; struct S { P p; lowp vec2 v; };\n"
+        "void grow(out P p) { p.b += .1; }\n"
+        + IMAGE % "S q; float a[N + 1], b; P ps[2]; grow(q.p);"
+        "for (int i = 0; i < 3; i++) a[i] += .3; O += a[1] + q.p.b + q.v.x + b + ps[1].a;",
+        "#define MEMBERS float a; float b;\n#define ARGS float x, float y\n"
+        "struct S { MEMBERS }; struct T { float list[2]; };\n"
+        "float f(ARGS) { return x + y; }\n" + IMAGE % "S s; T t; O += f(.1, .3);",
+    ],
+)
+def test_variables_start_at_zero_in_macros_arrays_and_structs(work, code, backend):
+    assert_close(work.render(shader_job(work, code), "--backend", backend), [102] * 3 + [255], 0)
+
+
+@BACKENDS
+def test_old_desktop_varyings_are_fed_and_fixed_function_inputs_refused(work, backend):
+    code = """#version 120
+        uniform sampler2D u_texture;
+        void main() { gl_FragColor = gl_Color * texture2D(u_texture, gl_TexCoord[0].xy); }"""
+    layer = {"type": "sprite", "image": work.write("t.png", CORNERS), "color": "yellow"}
+    job = {"size": [2, 2], "layers": [{**layer, "fragment": {"code": code}}]}
+    assert_close(work.render(job, "--backend", backend), CORNERS * [1, 1, 0, 1])
+    vertex = work.write("a.vert", "#version 120\nvoid main() { gl_Position = gl_Vertex; }")
+    message = work.refuse(job, "--set", f"layers.0.vertex={vertex}")
+    assert "a.vert:2:29: error: nothing feeds gl_Vertex" in message
+
+
+def test_an_int_with_no_precision_has_32_bits(work):
+    code = "uniform int n; void main() { gl_FragColor = vec4(n * 2 > 70000); }"
+    assert_close(work.render(shader_job(work, code, {"uniforms": {"n": 40000}})), 255, 0)

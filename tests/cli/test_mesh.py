@@ -274,3 +274,9 @@ def test_texture_coordinates_start_at_the_top_left(work):
 def test_bad_meshes_never_reach_gl(work, layer, words):
     work.write("ten.bin", bytes(range(10)))
     assert words in work.refuse(scene(layer))
+
+
+@pytest.mark.parametrize("key", ["point_size", "line_width"])
+def test_a_width_that_the_driver_would_cap_is_refused(work, key):
+    message = work.refuse(scene(mesh(**{key: 40})), "--set", "antialias=8")
+    assert f"{key}: with scale and antialias this is 320 samples; the limit is 255" in message

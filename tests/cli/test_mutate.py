@@ -228,7 +228,7 @@ def test_the_report_marks_up_the_source(work):
     work.write(name, source)
     add_job(work, "day", f"../{name}", uniforms={"night": 0})
     page = shutil.move(work / mutate(work)["report"], work / "alone.html")
-    modules = npm_packages("report", "playwright-core@1.66.1")
+    modules = npm_packages("report", "playwright-core@1.55.1")
     seen = json.loads(subprocess.check_output(
         ["node", ROOT / "tests/cli/use_mutation_report.js", shutil.which("chromium"), page],
         env={**os.environ, "NODE_PATH": str(modules)}))

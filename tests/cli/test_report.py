@@ -53,7 +53,7 @@ def test_the_page_alone_in_a_browser(work):
     shutil.move(work / "glbake-out/report.html", work / "alone.html")
     shutil.rmtree(work / "glbake-out")
     shutil.rmtree(work / "golden")
-    modules = npm_packages("report", "playwright-core@1.66.1")
+    modules = npm_packages("report", "playwright-core@1.55.1")
     seen = json.loads(subprocess.run(
         ["node", ROOT / "tests/cli/use_report.js", shutil.which("chromium"), work / "alone.html"],
         env={**os.environ, "NODE_PATH": str(modules)}, stdout=subprocess.PIPE, check=True).stdout)

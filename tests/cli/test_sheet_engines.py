@@ -18,7 +18,7 @@ PAGES = ["--pack", "--max-size=40"]
 
 
 def in_browser(work, script, **task):
-    modules = npm_packages("engines", "pixi.js@8.23.0", "phaser@4.3.0", "playwright-core@1.66.1")
+    modules = npm_packages("engines", "pixi.js@8.23.0", "phaser@4.3.0", "playwright-core@1.55.1")
     process = subprocess.run(
         ["node", ROOT / "tests/engines/drive.js", shutil.which("chromium"), work.folder,
          json.dumps({"script": script, **STAGE, **task})],
