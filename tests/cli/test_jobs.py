@@ -293,7 +293,7 @@ def test_the_schema_accepts_the_examples_and_refuses_what_glbake_does(work):
 
 
 @pytest.mark.parametrize(
-    "command", ["render", "test", "diff", "sheet", "check", "init", "info", "schema"]
+    "command", ["render", "test", "diff", "sheet", "check", "mutate", "init", "info", "schema"]
 )
 def test_help_everywhere(work, command):
     assert work.run(command, "--help").out.startswith(f"Usage: glbake {command}")
