@@ -1,4 +1,4 @@
-// Whole files in and out.
+// Reading whole files and folders.
 #pragma once
 
 #include "base/diag.h"
@@ -13,12 +13,6 @@ int file_read_descriptor(int descriptor, uint64_t limit, Text *contents);
 
 // Words for what file_read returned.
 const char *file_read_failure(Arena *arena, int error, uint64_t limit);
-
-// The file appears whole or not at all, and missing folders are made. A device or a named pipe
-// is written in place, and a symbolic link is followed.
-bool file_write(const char *path, const void *bytes, size_t size, Diag *diag);
-
-bool file_write_standard_output(const void *bytes, size_t size, Diag *diag);
 
 bool file_exists(const char *path);
 bool file_is_folder(const char *path);

@@ -1,6 +1,7 @@
 #include "cli/common_options.h"
-#include "cli/findings.h"
+#include "cli/hazard_report.h"
 #include "cli/print.h"
+#include "suite/frame_check.h"
 
 typedef struct CheckOptions {
     JobOptions job;
@@ -23,7 +24,7 @@ typedef struct Check {
     Studio studio;
     cJSON *jobs;
     Diag *diag;
-    Findings findings;
+    HazardReport report;
 } Check;
 
 static void note_result(const Check *check, const char *name, bool is_valid) {
@@ -40,14 +41,17 @@ static void check_case(Check *check, const JobFile *file, size_t index) {
     const char *name =
         arena_format(&scratch, "%s%s", file->path, job_file_case_suffix(file, index, &scratch));
     Job *job = job_create(file, index, check->diag);
-    Renderer *renderer = job ? renderer_create(&check->studio, job, 8, check->diag) : NULL;
+    // Probes are written for the job as it stands, not for another --size or --frames.
+    bool is_valid =
+        job && (check->options->job.overrides.count || frame_check_validate(job, check->diag));
+    Renderer *renderer = is_valid ? renderer_create(&check->studio, job, 8, check->diag) : NULL;
     Portability result = {0};
     bool was_checked = renderer && (!check->options->portability ||
                                     portability_check(&result, &check->studio, file, index,
                                                       renderer, check->diag));
-    note_result(check, name, was_checked && !result.findings.count);
+    note_result(check, name, was_checked && !result.hazards.count);
     if (was_checked)
-        findings_report(&check->findings, job, name, &result, check->diag);
+        hazard_report_add(&check->report, job, name, &result, check->diag);
     portability_finish(&result);
     renderer_destroy(renderer);
     job_destroy(job);
@@ -67,16 +71,16 @@ static ExitStatus run_check(void *parsed, StringList operands, Diag *diag) {
     const CheckOptions *options = parsed;
     Check check = {options, studio_from_options(&options->driver), cJSON_CreateArray(),
                    .diag = diag};
-    findings_init(&check.findings, options->out, !options->json);
+    hazard_report_init(&check.report, options->out, !options->json);
     for (size_t i = 0; i < operands.count && !diag->machine_fault; i++)
         check_file(&check, operands.items[i]);
     contexts_finish(&check.studio.contexts);
 
-    bool has_findings = cJSON_GetArraySize(check.findings.found) > 0;
+    bool has_findings = cJSON_GetArraySize(check.report.found) > 0;
     cJSON *document = cJSON_CreateObject();
     cJSON_AddBoolToObject(document, "ok", !diag->errors && !has_findings);
     cJSON_AddItemToObject(document, "jobs", check.jobs);
-    findings_finish(&check.findings, options->portability ? document : NULL);
+    hazard_report_finish(&check.report, options->portability ? document : NULL);
     cJSON_AddItemToObject(document, "diagnostics", diag_to_json(diag));
     (options->json ? print_json : cJSON_Delete)(document);
     return has_findings && !diag->errors ? EXIT_DIFFERENT : exit_status_of(diag);

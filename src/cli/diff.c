@@ -67,6 +67,13 @@ static bool check_output(const char *output, StringList operands, Diag *diag) {
                "this picture is being compared, so it is not overwritten; choose another -o");
 }
 
+static bool check_compared(const Comparison *comparison, const CompareSettings *settings,
+                           Diag *diag) {
+    const int *size = comparison->expected_size;
+    return !comparison->same_size || !compare_ignores_all(settings, size[0], size[1]) ||
+           diag_error(diag, NOWHERE, "--ignore covers the whole %d x %d picture", size[0], size[1]);
+}
+
 static void print_text(const Comparison *comparison, const CompareSettings *settings) {
     Arena scratch = {0};
     printf("%s: %s\n", comparison->match ? "match" : "different",
@@ -88,6 +95,7 @@ static ExitStatus run_diff(void *parsed, StringList operands, Diag *diag) {
     bool ok = check_output(options->output, operands, diag) &&
               compare_files(operands.items[0], operands.items[1], &options->compare, &comparison,
                             options->output ? &diff : NULL, diag) &&
+              check_compared(&comparison, &options->compare, diag) &&
               (!options->output || image_save_png(&diff, COMPRESSION_FAST, options->output, diag));
     image_finish(&diff);
     if (options->json) {

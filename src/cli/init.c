@@ -1,4 +1,5 @@
 #include "base/file.h"
+#include "base/file_write.h"
 #include "base/path.h"
 #include "cli/command.h"
 #include "job/template.h"
@@ -25,34 +26,37 @@ static void list_templates(Arena *arena) {
         printf("%-16s %s\n", templates.items[i].name, templates.items[i].description);
 }
 
-static bool holds_the_same(const char *path, const TemplateFile *file) {
+static bool is_on_disk(const OutputFile *file) {
     Text present = {0};
-    bool same = file_read(path, file->size, &present) == 0 && present.length == file->size &&
+    bool same = file_read(file->path, file->size, &present) == 0 && present.length == file->size &&
                 memcmp(present.data, file->bytes, file->size) == 0;
     text_finish(&present);
     return same;
 }
 
 // Nothing is written unless everything can be: a file that differs may hold the user's edits.
-static void write_files(TemplateFiles files, const char *folder, Arena *arena, Diag *diag) {
+static void write_files(OutputFiles files, const char *folder, Arena *arena, Diag *diag) {
+    OutputFiles missing = {0};
     for (size_t i = 0; i < files.count; i++) {
-        const char *path = path_join(arena, folder, files.items[i].path);
-        if (file_exists(path) && !holds_the_same(path, &files.items[i]))
+        OutputFile *file = &files.items[i];
+        file->path = path_join(arena, folder, file->path);
+        if (!file_exists(file->path))
+            *LIST_PUSH(arena, &missing) = *file;
+        else if (!is_on_disk(file))
             diag_error(
-                diag, IN_FILE(path),
+                diag, IN_FILE(file->path),
                 "it exists and differs, so nothing was written; move it, or choose another -o");
     }
-    for (size_t i = 0; i < files.count && !diag->errors; i++) {
-        const char *path = path_join(arena, folder, files.items[i].path);
-        if (file_exists(path) || file_write(path, files.items[i].bytes, files.items[i].size, diag))
-            puts(path);
-    }
+    if (diag->errors || !file_write_together(missing.items, missing.count, diag))
+        return;
+    for (size_t i = 0; i < files.count; i++)
+        puts(files.items[i].path);
 }
 
 static ExitStatus run_init(void *parsed, StringList operands, Diag *diag) {
     const InitOptions *options = parsed;
     Arena arena = {0};
-    TemplateFiles files = {0};
+    OutputFiles files = {0};
     if (!operands.count)
         list_templates(&arena);
     else if (template_gather(&arena, operands.items[0], options->with_shaders, &files, diag))

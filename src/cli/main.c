@@ -1,5 +1,6 @@
 #include "base/suggest.h"
 #include "cli/command.h"
+#include "cli/interrupt.h"
 #include "cli/print.h"
 
 #include <errno.h>
@@ -25,7 +26,7 @@ static const Command *const commands[] = {
 };
 
 void memory_exhausted(void) {
-    fputs("glbake: error: out of memory\n", stderr);
+    interrupt_say_last("glbake: error: out of memory\n");
     _exit(EXIT_MACHINE);
 }
 
@@ -86,6 +87,7 @@ int main(int count, char **arguments) {
     // A closed pipe, or a file past `ulimit -f`, is then a failed write like any other.
     signal(SIGPIPE, SIG_IGN);
     signal(SIGXFSZ, SIG_IGN);
+    interrupt_install();
     keep_freed_memory();
     cJSON_InitHooks(&(cJSON_Hooks){allocate_for_json, free});
     if (count < 2) {
@@ -93,8 +95,11 @@ int main(int count, char **arguments) {
         return EXIT_BAD_INPUT;
     }
     ExitStatus status = dispatch(count - 1, arguments + 1);
-    if (fflush(stdout) != 0 || ferror(stdout)) {
-        fprintf(stderr, "glbake: error: cannot write to standard output: %s\n", strerror(errno));
+    // The reason for an earlier failure is no longer known.
+    int error = fflush(stdout) != 0 ? errno : 0;
+    if (ferror(stdout)) {
+        fprintf(stderr, "glbake: error: cannot write to standard output%s%s\n", error ? ": " : "",
+                error ? strerror(error) : "");
         return EXIT_MACHINE;
     }
     return (int)status;

@@ -1,9 +1,9 @@
+#include "base/markup.h"
 #include "base/path.h"
 #include "cli/suite_run.h"
 #include "cli/test_output.h"
 #include "mutate/results.h"
 #include "mutate/trial.h"
-#include "suite/markup.h"
 #include "suite/verdict_text.h"
 
 #include <limits.h>

@@ -1,4 +1,4 @@
-#include "base/file.h"
+#include "base/file_write.h"
 #include "base/limits.h"
 #include "base/queue.h"
 #include "cli/common_options.h"

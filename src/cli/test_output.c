@@ -1,7 +1,7 @@
 #include "cli/test_output.h"
 
+#include "base/markup.h"
 #include "cli/print.h"
-#include "suite/markup.h"
 #include "suite/verdict_text.h"
 
 #include <stdlib.h>

@@ -1,11 +1,11 @@
 #include "cli/watchdog.h"
 
 #include "cli/command.h"
-#include "cli/print.h"
+#include "cli/interrupt.h"
 
 #include <signal.h>
 #include <stdatomic.h>
-#include <string.h>
+#include <stdio.h>
 #include <sys/time.h>
 #include <unistd.h>
 
@@ -14,7 +14,6 @@ static const int crash_signals[] = {SIGSEGV, SIGBUS, SIGILL, SIGFPE, SIGABRT};
 // A signal handler can format nothing, so both messages are written beforehand.
 static struct {
     double timeout;
-    bool wipes_line;
     atomic_bool is_armed;
     char on_timeout[4608], on_crash[4608];
     struct sigaction earlier[COUNT_OF(crash_signals)];
@@ -22,9 +21,7 @@ static struct {
 } watchdog;
 
 static _Noreturn void stop(const char *message) {
-    if (watchdog.wipes_line)
-        (void)!write(STDERR_FILENO, "\r\033[K", 4);
-    (void)!write(STDERR_FILENO, message, strlen(message));
+    interrupt_say_last(message);
     _exit(EXIT_MACHINE);
 }
 
@@ -68,7 +65,6 @@ static void begin(void *context, const char *job_path, const char *doing) {
 
 Watch watchdog_install(double timeout_seconds) {
     watchdog.timeout = timeout_seconds;
-    watchdog.wipes_line = stream_is_terminal(stderr);
     sigaltstack(&(stack_t){.ss_sp = watchdog.stack, .ss_size = sizeof watchdog.stack}, NULL);
     sigaction(SIGALRM, &(struct sigaction){.sa_handler = on_alarm, .sa_flags = SA_RESTART}, NULL);
     for (size_t i = 0; i < COUNT_OF(crash_signals); i++) {

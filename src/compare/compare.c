@@ -79,6 +79,28 @@ bool compare_is_ignored(const CompareSettings *settings, int x, int y) {
     return false;
 }
 
+static void clear_ignored(const CompareSettings *settings, int y, int width, uint16_t *errors) {
+    for (size_t i = 0; i < settings->ignore.count; i++) {
+        const PixelRect *rect = &settings->ignore.items[i];
+        int end = MIN(rect->x + rect->width, width);
+        if (covers_row(rect, y) && rect->x < end)
+            memset(errors + rect->x, 0, (size_t)(end - rect->x) * sizeof *errors);
+    }
+}
+
+bool compare_ignores_all(const CompareSettings *settings, int width, int height) {
+    uint16_t *errors = memory_zeroed((size_t)width, sizeof *errors);
+    size_t size = (size_t)width * sizeof *errors;
+    bool is_covered = true;
+    for (int y = 0; y < height && is_covered; y++) {
+        memset(errors, 1, size);
+        clear_ignored(settings, y, width, errors);
+        is_covered = !memchr(errors, 1, size);
+    }
+    free(errors);
+    return is_covered;
+}
+
 void compare_row(const Image *expected, const Image *actual, int y, int top,
                  const CompareSettings *settings, uint16_t *errors) {
     size_t width = (size_t)expected->width;
@@ -88,12 +110,7 @@ void compare_row(const Image *expected, const Image *actual, int y, int top,
         for (size_t x = 0; x < width; x++)
             errors[x] = (uint16_t)pixel_distance(expected, y * width + x, actual, y * width + x);
     }
-    for (size_t i = 0; i < settings->ignore.count; i++) {
-        const PixelRect *rect = &settings->ignore.items[i];
-        int end = MIN(rect->x + rect->width, expected->width);
-        if (covers_row(rect, top + y) && rect->x < end)
-            memset(errors + rect->x, 0, (size_t)(end - rect->x) * sizeof *errors);
-    }
+    clear_ignored(settings, top + y, expected->width, errors);
     if (settings->shift)
         forgive_shifts(expected, actual, y, settings, errors);
 }

@@ -62,5 +62,8 @@ void compare_row(const Image *expected, const Image *actual, int y, int top,
 int compare_tolerated_steps(const CompareSettings *settings);
 bool compare_is_ignored(const CompareSettings *settings, int x, int y);
 
+// True if the ignored rectangles leave no pixel of a picture of this size to compare.
+bool compare_ignores_all(const CompareSettings *settings, int width, int height);
+
 // True if every pixel is within `tolerance` levels of the first.
 bool compare_is_flat(const Image *image, double tolerance);

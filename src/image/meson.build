@@ -1,11 +1,15 @@
 sources += files(
   'apng.c',
+  'bloom.c',
   'decode.c',
   'deflate.c',
+  'film.c',
   'image.c',
   'jpeg_read.c',
+  'pixel_art.c',
   'png_read.c',
   'png_rows.c',
   'png_write.c',
   'resolve.c',
+  'tonemap.c',
 )

@@ -1,6 +1,6 @@
 #include "image/png_write.h"
 
-#include "base/file.h"
+#include "base/file_write.h"
 #include "image/png_rows.h"
 
 #include <endian.h>

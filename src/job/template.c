@@ -22,16 +22,16 @@ Templates templates_list(Arena *arena) {
     return templates;
 }
 
-static void add_file(Arena *arena, TemplateFiles *files, const char *path, const Source *source) {
+static void add_file(Arena *arena, OutputFiles *files, const char *path, const Source *source) {
     for (size_t i = 0; i < files->count; i++) {
         if (string_equals(files->items[i].path, path))
             return;
     }
-    *LIST_PUSH(arena, files) = (TemplateFile){path, source->bytes, source->size};
+    *LIST_PUSH(arena, files) = (OutputFile){path, source->bytes, source->size};
 }
 
 // In a job and in an #include alike, a path is text in double quotes.
-static void add_named_files(Arena *arena, TemplateFiles *files, TemplateFile from) {
+static void add_named_files(Arena *arena, OutputFiles *files, OutputFile from) {
     for (const char *open = from.bytes; (open = strchr(open, '"')); open++) {
         const char *name = arena_copy(arena, open + 1, strcspn(open + 1, "\"\n"));
         const char *path = path_join(arena, path_folder(arena, from.path), name);
@@ -42,7 +42,7 @@ static void add_named_files(Arena *arena, TemplateFiles *files, TemplateFile fro
 
 // The project's own copy may stand on probes in place of goldens; they would fail at the first
 // edit.
-static void drop_test_settings(Arena *arena, TemplateFile *job, Diag *diag) {
+static void drop_test_settings(Arena *arena, OutputFile *job, Diag *diag) {
     const Source *source = source_create(arena, SOURCE_BUILT_IN, job->path, job->bytes);
     const Value *root = value_parse(arena, source, diag);
     for (uint32_t i = 0; root && i + 1 < root->count; i++) {
@@ -55,14 +55,14 @@ static void drop_test_settings(Arena *arena, TemplateFile *job, Diag *diag) {
     }
 }
 
-static const char *copy_shader(Arena *arena, TemplateFiles *files, const char *name) {
+static const char *copy_shader(Arena *arena, OutputFiles *files, const char *name) {
     const char *path = path_join(arena, "shaders", name);
     add_file(arena, files, path_join(arena, TEMPLATE_FOLDER, path), embedded_find(path));
     return path;
 }
 
 // The keys go in as text after each layer's brace, so that the job keeps its layout.
-static void give_layers_shaders(Arena *arena, const Job *job, TemplateFiles *files) {
+static void give_layers_shaders(Arena *arena, const Job *job, OutputFiles *files) {
     const char *bytes = files->items[0].bytes;
     Text edited = {0};
     size_t copied = 0;
@@ -89,7 +89,7 @@ static void give_layers_shaders(Arena *arena, const Job *job, TemplateFiles *fil
 }
 
 // Only a loaded layer knows which of its type's shaders it draws with.
-static bool add_shaders(Arena *arena, const char *path, TemplateFiles *files, Diag *diag) {
+static bool add_shaders(Arena *arena, const char *path, OutputFiles *files, Diag *diag) {
     const JobOptions options = {.reads_embedded_files = true};
     JobFile *file = job_file_create(path, &options, diag);
     Job *job = file ? job_create(file, 0, diag) : NULL;
@@ -106,7 +106,7 @@ static bool add_shaders(Arena *arena, const char *path, TemplateFiles *files, Di
     return ok;
 }
 
-bool template_gather(Arena *arena, const char *name, bool with_shaders, TemplateFiles *files,
+bool template_gather(Arena *arena, const char *name, bool with_shaders, OutputFiles *files,
                      Diag *diag) {
     const char *path = arena_format(arena, TEMPLATE_FOLDER "/%s.json", name);
     if (!embedded_find(path)) {

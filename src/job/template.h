@@ -2,6 +2,7 @@
 #pragma once
 
 #include "base/diag.h"
+#include "base/file_write.h"
 
 typedef struct Template {
     const char *name, *description;
@@ -11,15 +12,7 @@ typedef LIST(Template) Templates;
 
 Templates templates_list(Arena *arena);
 
-typedef struct TemplateFile {
-    const char *path; // such as "jobs/burst.json"
-    const char *bytes;
-    size_t size;
-} TemplateFile;
-
-typedef LIST(TemplateFile) TemplateFiles;
-
 // The job first, then all that it reads. With `with_shaders`, each layer that draws with built-in
 // shaders is given copies of them instead.
-bool template_gather(Arena *arena, const char *name, bool with_shaders, TemplateFiles *files,
+bool template_gather(Arena *arena, const char *name, bool with_shaders, OutputFiles *files,
                      Diag *diag);

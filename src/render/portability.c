@@ -6,31 +6,31 @@
 
 static const struct {
     const char *name, *cause, *advice;
-} kinds[FINDING_KINDS] = {
-    [FINDING_NAN] = {"nan", "writes NaN or infinity",
-                     "Drivers turn these into different colours. Guard divisions and normalize() "
-                     "against zero, and keep the arguments of sqrt, pow, log, asin and acos in "
-                     "range with max() or clamp()."},
-    [FINDING_LOOP_LIMIT] = {"loop-limit", "loops for too long",
-                            "llvmpipe in Mesa 22 silently ends a shader's loops after 65,535 "
-                            "rounds in all; other drivers run on, or hang. Take fewer rounds, "
-                            "check that every loop ends, or share the work among passes."},
-    [FINDING_PRECISION] = {"precision", "between 16-bit and 32-bit mediump",
-                           "Phones have 16 bits and desktops 32. Write `precision highp float;` "
-                           "and `precision highp int;`, "
-                           "and use highp for positions, time and counters. In GLSL ES 1.00, "
-                           "copy gl_FragCoord to a highp variable before any arithmetic."},
-    [FINDING_UNSTABLE] = {"unstable", "when the last bits of sin, pow and the like change",
-                          "No two drivers agree on those bits. Replace fract(sin(x) * 43758.5) "
-                          "with an integer hash or a noise texture, keep angles small, and soften "
-                          "any step() or floor() whose edge falls exactly on pixels."},
+} kinds[HAZARD_KINDS] = {
+    [HAZARD_NAN] = {"nan", "writes NaN or infinity",
+                    "Drivers turn these into different colours. Guard divisions and normalize() "
+                    "against zero, and keep the arguments of sqrt, pow, log, asin and acos in "
+                    "range with max() or clamp()."},
+    [HAZARD_LOOP_LIMIT] = {"loop-limit", "loops for too long",
+                           "llvmpipe in Mesa 22 silently ends a shader's loops after 65,535 "
+                           "rounds in all; other drivers run on, or hang. Take fewer rounds, "
+                           "check that every loop ends, or share the work among passes."},
+    [HAZARD_PRECISION] = {"precision", "between 16-bit and 32-bit mediump",
+                          "Phones have 16 bits and desktops 32. Write `precision highp float;` "
+                          "and `precision highp int;`, "
+                          "and use highp for positions, time and counters. In GLSL ES 1.00, "
+                          "copy gl_FragCoord to a highp variable before any arithmetic."},
+    [HAZARD_UNSTABLE] = {"unstable", "when the last bits of sin, pow and the like change",
+                         "No two drivers agree on those bits. Replace fract(sin(x) * 43758.5) "
+                         "with an integer hash or a noise texture, keep angles small, and soften "
+                         "any step() or floor() whose edge falls exactly on pixels."},
 };
 
-const char *finding_kind_name(FindingKind kind) {
+const char *hazard_kind_name(HazardKind kind) {
     return kinds[kind].name;
 }
 
-const char *finding_advice(FindingKind kind) {
+const char *hazard_advice(HazardKind kind) {
     return kinds[kind].advice;
 }
 
@@ -43,8 +43,8 @@ typedef struct Checker {
     Diag *diag;
     CompareSettings settings;
 
-    FindingKind kind; // being looked for
-    size_t frame;     // being drawn
+    HazardKind kind; // being looked for
+    size_t frame;    // being drawn
 } Checker;
 
 // Zeroed if the variation could not be made.
@@ -77,24 +77,24 @@ static void variant_destroy(Variant variant) {
     job_destroy(variant.job);
 }
 
-static Finding *add_finding(const Checker *checker, const char *what, size_t pixels,
-                            const int at[2]) {
+static Hazard *add_hazard(const Checker *checker, const char *what, size_t pixels,
+                          const int at[2]) {
     Arena *arena = &checker->result->arena;
     if (checker->job->timeline.is_sequence)
         what = arena_format(arena, "in frame %zu, %s", checker->frame, what);
-    Finding *finding = LIST_PUSH(arena, &checker->result->findings);
-    *finding = (Finding){.kind = checker->kind,
-                         .message = what,
-                         .frame = checker->frame,
-                         .pixels = pixels,
-                         .at = {at[0], at[1]}};
-    return finding;
+    Hazard *hazard = LIST_PUSH(arena, &checker->result->hazards);
+    *hazard = (Hazard){.kind = checker->kind,
+                       .message = what,
+                       .frame = checker->frame,
+                       .pixels = pixels,
+                       .at = {at[0], at[1]}};
+    return hazard;
 }
 
 static bool has_finding(const Checker *checker, const char *part) {
-    for (size_t i = 0; i < checker->result->findings.count; i++) {
-        const Finding *finding = &checker->result->findings.items[i];
-        if (finding->kind == checker->kind && string_equals(finding->part, part))
+    for (size_t i = 0; i < checker->result->hazards.count; i++) {
+        const Hazard *hazard = &checker->result->hazards.items[i];
+        if (hazard->kind == checker->kind && string_equals(hazard->part, part))
             return true;
     }
     return false;
@@ -104,7 +104,7 @@ static void inspect_part(void *context, const MaterialSpec *spec, const Target *
     const Checker *checker = context;
     if (has_finding(checker, spec->field.path))
         return;
-    SampleTest *test = checker->kind == FINDING_NAN ? sample_is_not_finite : sample_is_loop_mark;
+    SampleTest *test = checker->kind == HAZARD_NAN ? sample_is_not_finite : sample_is_loop_mark;
     int factor = spec->source->request.is_pass ? 1 : checker->job->stage.antialias;
     Sighting seen = inspection_count(target, factor, test);
     if (!seen.pixels)
@@ -115,9 +115,9 @@ static void inspect_part(void *context, const MaterialSpec *spec, const Target *
         arena_format(arena, "%s (%s) %s in %zu pixel%s, first at (%d, %d)", spec->field.path,
                      shader ? shader->path : "built in", kinds[checker->kind].cause, seen.pixels,
                      plural(seen.pixels), seen.first[0], seen.first[1]);
-    Finding *finding = add_finding(checker, what, seen.pixels, seen.first);
-    finding->part = arena_string(arena, spec->field.path);
-    inspection_picture_init(&finding->picture, target, factor, test);
+    Hazard *hazard = add_hazard(checker, what, seen.pixels, seen.first);
+    hazard->part = arena_string(arena, spec->field.path);
+    inspection_picture_init(&hazard->picture, target, factor, test);
 }
 
 static bool draw(const Checker *checker, Renderer *renderer, Image *picture) {
@@ -125,7 +125,7 @@ static bool draw(const Checker *checker, Renderer *renderer, Image *picture) {
                          checker->diag);
 }
 
-static bool check_parts(Checker *checker, FindingKind kind, Variation variation) {
+static bool check_parts(Checker *checker, HazardKind kind, Variation variation) {
     Variant variant = variant_create(checker, variation);
     checker->kind = kind;
     if (variant.failure)
@@ -142,9 +142,9 @@ static bool check_parts(Checker *checker, FindingKind kind, Variation variation)
 // A 16-bit counter can end a long loop early by wrapping, or never end a short one.
 static bool check_loops(Checker *checker, int mediump_bits) {
     Variation counted = VARIATION_RAW | VARIATION_COUNTED;
-    return check_parts(checker, FINDING_LOOP_LIMIT, counted | VARIATION_PHONE) &&
+    return check_parts(checker, HAZARD_LOOP_LIMIT, counted | VARIATION_PHONE) &&
            (mediump_bits == 32 ||
-            check_parts(checker, FINDING_LOOP_LIMIT, counted | VARIATION_HIGHP));
+            check_parts(checker, HAZARD_LOOP_LIMIT, counted | VARIATION_HIGHP));
 }
 
 static bool pictures_agree(const Checker *checker, const Image *usual, const Image *varied) {
@@ -155,12 +155,12 @@ static bool pictures_agree(const Checker *checker, const Image *usual, const Ima
     Arena *arena = &checker->result->arena;
     const char *what = arena_format(arena, "%s, %s", kinds[checker->kind].cause,
                                     comparison_describe(arena, &comparison, settings));
-    Finding *finding = add_finding(checker, what, comparison.pixels, comparison.worst);
-    diff_picture_init(&finding->picture, usual, varied, settings);
+    Hazard *hazard = add_hazard(checker, what, comparison.pixels, comparison.worst);
+    diff_picture_init(&hazard->picture, usual, varied, settings);
     return false;
 }
 
-static bool compare_frames(Checker *checker, FindingKind kind, Renderer *usual, Renderer *varied) {
+static bool compare_frames(Checker *checker, HazardKind kind, Renderer *usual, Renderer *varied) {
     checker->kind = kind;
     bool ok = true;
     bool agree = true;
@@ -181,12 +181,12 @@ static bool check_pictures(Checker *checker) {
     Variant phone = variant_create(checker, VARIATION_PHONE);
     Variant highp = variant_create(checker, VARIATION_HIGHP);
     Variant nudged = variant_create(checker, VARIATION_HIGHP | VARIATION_NUDGED);
-    if (!not_made[FINDING_PRECISION])
-        not_made[FINDING_PRECISION] = highp.failure ? highp.failure : phone.failure;
-    not_made[FINDING_UNSTABLE] = highp.failure ? highp.failure : nudged.failure;
+    if (!not_made[HAZARD_PRECISION])
+        not_made[HAZARD_PRECISION] = highp.failure ? highp.failure : phone.failure;
+    not_made[HAZARD_UNSTABLE] = highp.failure ? highp.failure : nudged.failure;
     bool ok = !checker->diag->machine_fault &&
-              compare_frames(checker, FINDING_PRECISION, phone.renderer, highp.renderer) &&
-              compare_frames(checker, FINDING_UNSTABLE, highp.renderer, nudged.renderer);
+              compare_frames(checker, HAZARD_PRECISION, phone.renderer, highp.renderer) &&
+              compare_frames(checker, HAZARD_UNSTABLE, highp.renderer, nudged.renderer);
     variant_destroy(nudged);
     variant_destroy(highp);
     variant_destroy(phone);
@@ -207,19 +207,19 @@ bool portability_check(Portability *result, Studio *studio, const JobFile *file,
     *result = (Portability){0};
     Checker checker = {result, studio, file, index, renderer_job(plain), .diag = diag};
     checker.settings = job_compare_settings(checker.job, &result->arena);
-    if (!check_parts(&checker, FINDING_NAN, VARIATION_RAW))
+    if (!check_parts(&checker, HAZARD_NAN, VARIATION_RAW))
         return false;
     if (!has_user_code(checker.job))
         return true;
     int bits = mediump_measure_bits(renderer_driver(plain), diag);
     if (bits != 16)
-        result->not_made[FINDING_PRECISION] = arena_format(
+        result->not_made[HAZARD_PRECISION] = arena_format(
             &result->arena, "mediump has %d bits in this context, and the check needs 16", bits);
     return bits && check_loops(&checker, bits) && check_pictures(&checker);
 }
 
 void portability_finish(Portability *result) {
-    for (size_t i = 0; i < result->findings.count; i++)
-        image_finish(&result->findings.items[i].picture);
+    for (size_t i = 0; i < result->hazards.count; i++)
+        image_finish(&result->hazards.items[i].picture);
     arena_finish(&result->arena);
 }

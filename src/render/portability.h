@@ -3,31 +3,31 @@
 
 #include "render/renderer.h"
 
-typedef enum FindingKind {
-    FINDING_NAN,
-    FINDING_LOOP_LIMIT,
-    FINDING_PRECISION,
-    FINDING_UNSTABLE,
-    FINDING_KINDS,
-} FindingKind;
+typedef enum HazardKind {
+    HAZARD_NAN,
+    HAZARD_LOOP_LIMIT,
+    HAZARD_PRECISION,
+    HAZARD_UNSTABLE,
+    HAZARD_KINDS,
+} HazardKind;
 
-const char *finding_kind_name(FindingKind kind);
-const char *finding_advice(FindingKind kind);
+const char *hazard_kind_name(HazardKind kind);
+const char *hazard_advice(HazardKind kind);
 
 // Each is of the first frame that shows it.
-typedef struct Finding {
-    FindingKind kind;
+typedef struct Hazard {
+    HazardKind kind;
     const char *message;
     const char *part; // the layer or pass, as --set spells it; NULL for the whole picture
     size_t frame, pixels;
     int at[2];     // the first pixel of a part, or the worst of the whole picture
     Image picture; // of where
-} Finding;
+} Hazard;
 
 typedef struct Portability {
     Arena arena;
-    LIST(Finding) findings;
-    const char *not_made[FINDING_KINDS]; // why not, or NULL for a check that was made
+    LIST(Hazard) hazards;
+    const char *not_made[HAZARD_KINDS]; // why not, or NULL for a check that was made
 } Portability;
 
 // `plain` draws the file's `index`th chosen case at 8 bits. False after reporting a fault; the

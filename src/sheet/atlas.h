@@ -2,17 +2,10 @@
 // AtlasFormat, a name in job/sheet_settings.c and a line in atlas.c.
 #pragma once
 
+#include "base/file_write.h"
 #include "sheet/sheet.h"
 
 #include <cJSON.h>
-
-typedef struct OutputFile {
-    const char *path;
-    const char *bytes;
-    size_t size;
-} OutputFile;
-
-typedef LIST(OutputFile) OutputFiles;
 
 // One set of pages to describe. A sheet with split alpha has two.
 typedef struct Atlas {

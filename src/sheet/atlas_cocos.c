@@ -1,17 +1,12 @@
 // The cocos2d-x property list, format 3: a file for each page.
+#include "base/markup.h"
 #include "sheet/atlas.h"
 
 #define ENDING ".plist"
 
 static const char *escaped(const Atlas *atlas, const char *string) {
     Text text = {0};
-    for (; *string; string++) {
-        const char *entity = *string == '&' ? "&amp;" : *string == '<' ? "&lt;" : "&gt;";
-        if (*string == '&' || *string == '<' || *string == '>')
-            text_add(&text, entity);
-        else
-            text_append(&text, string, 1);
-    }
+    markup_add_xml(&text, string);
     return text_move(&text, atlas->arena);
 }
 

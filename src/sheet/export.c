@@ -1,12 +1,13 @@
 #include "sheet/export.h"
 
 #include "base/file.h"
+#include "base/file_write.h"
 #include "base/limits.h"
+#include "base/markup.h"
 #include "base/path.h"
 #include "sheet/page.h"
 #include "sheet/preview.h"
 
-#include <iconv.h>
 #include <limits.h>
 #include <string.h>
 
@@ -32,25 +33,12 @@ static bool is_wanted(const Sheet *sheet, size_t kind) {
     return sheet->settings.atlas & 1U << kind;
 }
 
-static bool is_utf8(const char *name) {
-    Text converted = {0};
-    size_t left = strlen(name);
-    size_t room = 4 * left;
-    char *from = (char *)name;
-    char *to = text_reserve(&converted, room);
-    iconv_t converter = iconv_open("WCHAR_T", "UTF-8");
-    iconv(converter, &from, &left, &to, &room);
-    iconv_close(converter);
-    text_finish(&converted);
-    return left == 0;
-}
-
 static const char *object_to_name(const char *name) {
     for (const unsigned char *at = (const unsigned char *)name; *at; at++) {
         if (*at < ' ')
             return "has a control character, which an atlas cannot hold";
     }
-    return is_utf8(name) ? NULL : "is not UTF-8, as an atlas must be";
+    return markup_is_utf8(name) ? NULL : "is not UTF-8, as an atlas must be";
 }
 
 // The user names OUT.png alone, and OUT.json may well be a job or a package.json.
@@ -162,8 +150,7 @@ bool sheet_export(Sheet *sheet, const ExportSettings *settings, OutputFiles *fil
     bool ok = true;
     for (size_t i = 0; i < files->count; i++)
         ok &= check_target(sheet, files->items[i].path, diag);
-    for (size_t i = 0; i < files->count && ok; i++)
-        ok = file_write(files->items[i].path, files->items[i].bytes, files->items[i].size, diag);
+    ok = ok && file_write_together(files->items, files->count, diag);
     for (size_t i = 0; i < atlases.count && ok; i++)
         warn_of_left_pages(&atlases.items[i], diag);
     return ok;

@@ -32,6 +32,13 @@ bool frame_check_validate(const Job *job, Diag *diag) {
             ok = field_error(diag, probe->field, "there is no frame %d; the frames are 0 to %zu",
                              probe->frame, job->timeline.frame_count - 1);
     }
+    Arena scratch = {0};
+    CompareSettings settings = job_compare_settings(job, &scratch);
+    if (job->test.golden && compare_ignores_all(&settings, job->width, job->height))
+        ok = diag_error(diag, IN_FILE(job->path),
+                        "test.ignore covers the whole picture, so no change could fail; for "
+                        "probes alone, set test.golden to false");
+    arena_finish(&scratch);
     return ok;
 }
 

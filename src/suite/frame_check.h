@@ -24,7 +24,7 @@ typedef struct FrameCheck {
     float first_color[4];
 } FrameCheck;
 
-// Reports probes that lie outside the job's pictures.
+// Reports probes that lie outside the job's pictures, and settings under which nothing could fail.
 bool frame_check_validate(const Job *job, Diag *diag);
 
 // Adds what it finds to the verdict. False if the job could not be drawn.

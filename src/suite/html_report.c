@@ -2,6 +2,7 @@
 
 #include "base/embedded.h"
 #include "base/file.h"
+#include "base/file_write.h"
 #include "base/limits.h"
 #include "suite/verdict.h"
 #include "suite/verdict_text.h"

@@ -1,11 +1,11 @@
 #include "suite/judge.h"
 
+#include "base/markup.h"
 #include "base/path.h"
 #include "gl/mediump.h"
 #include "image/decode.h"
 #include "suite/causes.h"
 #include "suite/frame_check.h"
-#include "suite/markup.h"
 
 #include <ctype.h>
 #include <string.h>

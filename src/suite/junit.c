@@ -1,7 +1,7 @@
 #include "suite/junit.h"
 
-#include "base/file.h"
-#include "suite/markup.h"
+#include "base/file_write.h"
+#include "base/markup.h"
 #include "suite/verdict_text.h"
 
 static void add_attribute(Text *out, const char *name, const char *value) {

@@ -6,7 +6,6 @@ sources += files(
   'html_report.c',
   'judge.c',
   'junit.c',
-  'markup.c',
   'orphans.c',
   'pool.c',
   'record.c',
@@ -15,5 +14,4 @@ sources += files(
   'walk.c',
 )
 
-cli_sources += files('../cli/test_output.c')
 embedded += files('report/page.js', 'report/report.css', 'report/report.html', 'report/report.js')

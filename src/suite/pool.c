@@ -79,8 +79,8 @@ static bool receive_text(int socket, Text *text) {
 }
 
 static _Noreturn void serve(const PoolSettings *settings, pid_t parent, int socket, int log) {
-    // The parent may have died before the request was made.
-    if (prctl(PR_SET_PDEATHSIG, SIGKILL) != 0 || getppid() != parent)
+    // SIGTERM lets a file that is being written be finished. The parent may be dead already.
+    if (prctl(PR_SET_PDEATHSIG, SIGTERM) != 0 || getppid() != parent)
         _exit(EXIT_FAILURE);
     dup2(log, STDERR_FILENO);
     dup2(log, STDOUT_FILENO);
@@ -213,7 +213,7 @@ static void stop_workers(Pool *pool) {
     for (size_t i = 0; i < pool->worker_count; i++) {
         Text unread = {0};
         if (pool->workers[i].process) {
-            kill(pool->workers[i].process, SIGKILL);
+            kill(pool->workers[i].process, SIGTERM);
             reap(pool, &pool->workers[i], &unread);
         }
         text_finish(&unread);

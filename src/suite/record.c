@@ -1,9 +1,10 @@
 #include "suite/record.h"
 
 #include "base/file.h"
+#include "base/file_write.h"
 #include "base/limits.h"
+#include "base/markup.h"
 #include "base/path.h"
-#include "suite/markup.h"
 
 #include <ctype.h>
 #include <inttypes.h>

@@ -1,6 +1,6 @@
 #include "suite/verdict_text.h"
 
-#include "suite/markup.h"
+#include "base/markup.h"
 
 #include <string.h>
 

@@ -3,13 +3,14 @@
 import json
 import resource
 import struct
+import subprocess
 import zlib
 
 import jsonschema
 import numpy as np
 import pytest
 
-from harness import IS_SANITIZED, ROOT, assert_close
+from harness import IS_SANITIZED, ROOT, assert_close, environment
 
 
 def colour_of(work, job, *arguments):
@@ -131,7 +132,19 @@ def test_files_as_people_save_them(work):
         work.write("my 作品/ü 100%.FRAG", "\ufeff" + shader.replace("\n", ending))
         work.write("my 作品/A.JSON", "\ufeff" + job.replace("\n", ending))
         for name in "my 作品/A.JSON", "my 作品/ü 100%.FRAG":
-            assert_close(work.render(name, env={"LC_ALL": "de_DE.UTF-8"}), 51, 0)
+            assert_close(work.render(name), 51, 0)
+
+
+def test_numbers_do_not_depend_on_the_locale(work):
+    subprocess.run(["localedef", "-i", "de_DE", "-f", "UTF-8", work / "de"], check=True)
+    german = {"LOCPATH": work.folder, "LC_ALL": "de"}
+    assert subprocess.check_output(["locale", "decimal_point"], env=environment(**german)) == b",\n"
+    code = "uniform float u_time, k; void main() { gl_FragColor = vec4(u_time, k, D, 0.8); }"
+    work.write("a.json", one_layer(type="shader", fragment={"code": code}, defines={"D": 0.6}))
+    options = ["--time", 0.2, "--set", "layers.0.uniforms.k=0.4"]
+    assert_close(work.render("a.json", *options, env=german), [51, 102, 153, 204], 0)
+    work.run("sheet", "a.json", *options, "--atlas", "cocos", "--pivot", "0.25,0.5", env=german)
+    assert "{0.25,0.5}" in (work / "a.plist").read_text()
 
 
 def test_set_reaches_layers_by_name_or_index_and_paths_start_in_the_current_folder(work):

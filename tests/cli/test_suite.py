@@ -189,3 +189,20 @@ def test_the_pictures_named_are_those_of_the_worst_frame(work):
     write_job("gl_FragCoord.x < u_time")
     report = work.run("test", status=1).out
     assert "the worst is frame 1: 48 pixels" in report and "a/0001.actual.png" in report
+
+
+def test_ignoring_every_pixel_is_refused(work):
+    add_job(work, "a")
+    work.run("test", "--update")
+    halves = ["--ignore", "0,0,8,16", "--ignore", "8,0,99,15", "--ignore", "8,15,7,1"]
+    last = ["--ignore", "15,15,1,1"]
+    work.run("test", *halves)
+    work.run("diff", "golden/a.png", "golden/a.png", *halves)
+    assert "covers the whole picture" in work.run("test", *halves, *last, status=1).out
+    result = work.run("diff", "golden/a.png", "golden/a.png", *halves, *last, status=2)
+    assert "covers the whole 16 x 16 picture" in result.err
+
+
+def test_check_finds_a_probe_outside_the_picture(work):
+    add_job(work, "a", test={"probes": [{"at": [16, 0], "color": "red"}]})
+    assert "outside the 16 x 16 picture" in work.run("check", "jobs/a.json", status=2).err

@@ -17,3 +17,4 @@ void markup_add_shell_word(Text *out, const char *word);
 
 // Drops the bytes that are not UTF-8, which would make a whole JSON or XML document invalid.
 void markup_keep_utf8(Text *text);
+bool markup_is_utf8(const char *string);

@@ -1,4 +1,4 @@
-#include "suite/markup.h"
+#include "base/markup.h"
 
 #include <ctype.h>
 #include <iconv.h>
@@ -60,4 +60,13 @@ void markup_keep_utf8(Text *text) {
     kept.length = text->length - room;
     text_finish(text);
     *text = kept;
+}
+
+bool markup_is_utf8(const char *string) {
+    Text text = {0};
+    text_add(&text, string);
+    markup_keep_utf8(&text);
+    bool is_whole = text.length == strlen(string);
+    text_finish(&text);
+    return is_whole;
 }

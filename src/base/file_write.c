@@ -1,0 +1,155 @@
+#include "base/file_write.h"
+
+#include "base/file.h"
+#include "base/path.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <inttypes.h>
+#include <poll.h>
+#include <signal.h>
+#include <stdatomic.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/random.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+enum { MOST_STOP_MILLISECONDS = 5000, MOST_FOLDER_TRIES = 4 };
+
+static atomic_int writes_under_way;
+static atomic_bool is_stopping;
+
+// A file on its way to `target`. Both are NULL for one that is written in place.
+typedef struct Draft {
+    const char *temporary, *target;
+} Draft;
+
+static int write_all(int descriptor, const char *bytes, size_t size) {
+    while (size) {
+        ssize_t written = TEMP_FAILURE_RETRY(write(descriptor, bytes, size));
+        if (written < 0)
+            return errno;
+        bytes += written;
+        size -= (size_t)written;
+    }
+    return 0;
+}
+
+static int write_and_close(int descriptor, const OutputFile *file) {
+    int error = write_all(descriptor, file->bytes, file->size);
+    return close(descriptor) != 0 && !error ? errno : error;
+}
+
+static int make_folders(Arena *scratch, const char *folder) {
+    if (!*folder || file_exists(folder))
+        return 0;
+    int error = make_folders(scratch, path_folder(scratch, folder));
+    if (!error && mkdir(folder, 0777) != 0 && errno != EEXIST)
+        error = errno;
+    return error;
+}
+
+static int write_temporary(Arena *scratch, const OutputFile *file, Draft *draft) {
+    const char *folder = path_folder(scratch, draft->target);
+    int error = make_folders(scratch, folder);
+    if (error)
+        return error;
+    // Random, since runs on several machines may share the folder. mkstemp would ignore the umask.
+    uint64_t unique = 0;
+    if (getrandom(&unique, sizeof unique, 0) < 0)
+        return errno;
+    const char *name = arena_format(scratch, ".glbake-%016" PRIx64 ".tmp", unique);
+    const char *temporary = path_join(scratch, folder, name);
+    int descriptor = open(temporary, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
+    if (descriptor < 0)
+        return errno;
+    draft->temporary = temporary;
+    return write_and_close(descriptor, file);
+}
+
+static int write_draft(Arena *scratch, const OutputFile *file, Draft *draft) {
+    struct stat status;
+    bool exists = stat(file->path, &status) == 0;
+    if (exists && S_ISDIR(status.st_mode))
+        return EISDIR;
+    if (exists && !S_ISREG(status.st_mode))
+        return 0;
+    const char *resolved = exists ? arena_adopt(scratch, realpath(file->path, NULL)) : NULL;
+    draft->target = resolved ? resolved : file->path;
+    // Another run may remove the folder, which is still empty, as soon as it has been made.
+    int error = ENOENT;
+    for (int i = 0; i < MOST_FOLDER_TRIES && error == ENOENT && !draft->temporary; i++)
+        error = write_temporary(scratch, file, draft);
+    return error;
+}
+
+static int write_in_place(const OutputFile *file) {
+    int descriptor = open(file->path, O_WRONLY | O_CLOEXEC);
+    return descriptor < 0 ? errno : write_and_close(descriptor, file);
+}
+
+// Signals are held, since a handler on this thread would wait for a write that it had interrupted.
+static sigset_t begin_write(void) {
+    sigset_t all;
+    sigset_t before;
+    sigfillset(&all);
+    pthread_sigmask(SIG_BLOCK, &all, &before);
+    writes_under_way++;
+    if (is_stopping) {
+        writes_under_way--;
+        for (;;)
+            pause();
+    }
+    return before;
+}
+
+static void end_write(const sigset_t *before) {
+    writes_under_way--;
+    pthread_sigmask(SIG_SETMASK, before, NULL);
+}
+
+static bool check(int error, const OutputFile *file, Diag *diag) {
+    return !error ||
+           diag_machine_error(diag, IN_FILE(file->path), "cannot write: %s", strerror(error));
+}
+
+bool file_write_together(const OutputFile *files, size_t count, Diag *diag) {
+    Arena scratch = {0};
+    Draft *drafts = ARENA_NEW(&scratch, Draft, count);
+    sigset_t signals = begin_write();
+    bool ok = true;
+    for (size_t i = 0; i < count && ok; i++)
+        ok = check(write_draft(&scratch, &files[i], &drafts[i]), &files[i], diag);
+    for (size_t i = 0; i < count; i++) {
+        if (!drafts[i].temporary)
+            continue;
+        ok =
+            ok && check(rename(drafts[i].temporary, drafts[i].target) ? errno : 0, &files[i], diag);
+        if (!ok)
+            unlink(drafts[i].temporary);
+    }
+    end_write(&signals);
+    // A named pipe may wait for its reader for ever, so Ctrl-C has to work here.
+    for (size_t i = 0; i < count && ok; i++)
+        ok = drafts[i].target || check(write_in_place(&files[i]), &files[i], diag);
+    arena_finish(&scratch);
+    return ok;
+}
+
+bool file_write(const char *path, const void *bytes, size_t size, Diag *diag) {
+    return file_write_together(&(OutputFile){path, bytes, size}, 1, diag);
+}
+
+bool file_write_standard_output(const void *bytes, size_t size, Diag *diag) {
+    int error = write_all(STDOUT_FILENO, bytes, size);
+    return !error || diag_machine_error(diag, NOWHERE, "cannot write to standard output: %s",
+                                        strerror(error));
+}
+
+void file_stop_writing(void) {
+    is_stopping = true;
+    for (int i = 0; i < MOST_STOP_MILLISECONDS && writes_under_way; i++)
+        poll(NULL, 0, 1);
+}

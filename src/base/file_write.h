@@ -1,0 +1,27 @@
+// Files that appear whole or not at all.
+#pragma once
+
+#include "base/diag.h"
+
+#include <stdbool.h>
+
+typedef struct OutputFile {
+    const char *path;
+    const char *bytes;
+    size_t size;
+} OutputFile;
+
+typedef LIST(OutputFile) OutputFiles;
+
+// Missing folders are made, and a symbolic link is followed. A device or a named pipe is written
+// in place.
+bool file_write(const char *path, const void *bytes, size_t size, Diag *diag);
+
+// For files that belong together: none takes its name until all have been written.
+bool file_write_together(const OutputFile *files, size_t count, Diag *diag);
+
+bool file_write_standard_output(const void *bytes, size_t size, Diag *diag);
+
+// For a signal handler that is about to end the process: lets the writes under way finish, so that
+// no temporary file is left, and holds back all later ones for good.
+void file_stop_writing(void);

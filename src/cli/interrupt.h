@@ -1,0 +1,9 @@
+// Ends the process in mid-run, leaving whole files only.
+#pragma once
+
+// Ctrl-C, SIGTERM and SIGHUP then give a message. The process still dies of the signal, which is
+// how a shell knows to stop its own loop.
+void interrupt_install(void);
+
+// Safe in a signal handler. Waits for the files being written, then prints the message.
+void interrupt_say_last(const char *message);
