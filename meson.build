@@ -64,6 +64,10 @@ core = declare_dependency(
 )
 glbake = executable('glbake', cli_sources, dependencies: core, install: true)
 
+# These files are made by running glbake.
+if not meson.is_cross_build()
+  subdir('data')
+endif
 subdir('bench')
 
 cmocka = dependency('cmocka', required: get_option('tests'))

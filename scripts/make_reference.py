@@ -2,9 +2,10 @@
 """Print docs/reference.md from glbake's own tables: make_reference.py GLBAKE"""
 
 import json
-import subprocess
 import sys
 from typing import Any, Iterator
+
+from help_text import Group, output_of, read_commands
 
 Schema = dict[str, Any]
 
@@ -83,18 +84,18 @@ def key_sections(schema: Schema) -> Iterator[str]:
 
 
 def command_sections(glbake: str) -> Iterator[str]:
-    listing = subprocess.check_output([glbake, "--help"], text=True)
-    seen: set[str] = set()
-    for command in (line.split()[0] for line in listing.splitlines() if line.startswith("  ")):
-        parts = subprocess.check_output([glbake, command, "--help"], text=True).split("\n\n")[:-1]
+    seen: set[Group] = set()
+    for command in read_commands(glbake):
         # A group of options that several commands share is spelled out once.
-        shown = [part.split("\n")[0] + " as above" if part in seen else part for part in parts]
-        seen.update(parts)
-        yield f"### glbake {command}\n\n```text\n" + "\n\n".join(shown) + "\n```\n"
+        shown = [f"{group.title}: as above" if group in seen else group.text
+                 for group in command.groups]
+        seen.update(command.groups)
+        text = "\n\n".join([command.opening, *shown])
+        yield f"### glbake {command.name}\n\n```text\n{text}\n```\n"
 
 
 def main(glbake: str) -> None:
-    schema = json.loads(subprocess.check_output([glbake, "schema"]))
+    schema = json.loads(output_of(glbake, "schema"))
     print(OPENING, "## Commands\n", *command_sections(glbake),
           "## Job keys\n\nA key marked ~ may be an [animation](#animation).\n",
           *key_sections(schema), sep="\n", end="")
