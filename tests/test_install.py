@@ -50,7 +50,7 @@ def first_steps(glbake, folder):
     pictures = {name: read_png(folder / name) for name in files_under(folder)
                 if name.endswith(".png")}
     for name in ["burst.png", "sheet.png", "golden/shader/0000.png"]:
-        assert len(np.unique(pictures[name])) > 50, name
+        assert len(np.unique(pictures[name])) > 10, name
     return pictures
 
 

@@ -31,7 +31,7 @@ extern const Option setting_options[];
 // For a command whose struct starts with its SuiteOptions.
 #define SUITE_GROUPS                                                                               \
     {"Suite", suite_options, 0},                                                                   \
-        {"Comparing (these override each job's \"test\")", setting_options, 0},                    \
+        {"Comparing (these override each job's test keys)", setting_options, 0},                   \
         {"Job", job_options, offsetof(SuiteOptions, job)}, {                                       \
         "Driver", driver_options, offsetof(SuiteOptions, driver)                                   \
     }
