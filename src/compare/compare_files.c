@@ -8,6 +8,7 @@
 #include <stdlib.h>
 #include <sys/param.h>
 
+#if HAVE_ISAL
 enum { BAND_BYTES = 128 << 10, WAITING_BANDS = 8 };
 
 // The caller's thread reads the expected bands; one worker reads the actual ones and compares.
@@ -16,14 +17,16 @@ typedef struct Streaming {
     Comparison *comparison;
     PngStream *actual;
     int top;
-    Diag diag;
+    bool has_failed;
 } Streaming;
 
 static void compare_band(void *context, void *item) {
     Streaming *streaming = context;
     const Image *expected = item;
     Image actual = {0};
-    if (!streaming->diag.errors && png_stream_read(streaming->actual, expected->height, &actual))
+    if (streaming->has_failed || !png_stream_read(streaming->actual, expected->height, &actual))
+        streaming->has_failed = true;
+    else
         comparison_add_band(streaming->comparison, expected, &actual, streaming->top,
                             streaming->settings);
     streaming->top += expected->height;
@@ -36,7 +39,7 @@ static void free_band(void *context, void *item) {
     free(item);
 }
 
-static void stream_bands(PngStream *expected, Streaming *streaming) {
+static bool stream_bands(PngStream *expected, Streaming *streaming) {
     const Image *whole = png_stream_header(expected);
     int rows = (int)MAX(BAND_BYTES / image_row_size(whole), 1);
     Queue *queue = queue_create(&(QueueSettings){.threads = 1,
@@ -44,47 +47,46 @@ static void stream_bands(PngStream *expected, Streaming *streaming) {
                                                  .context = streaming,
                                                  .process = compare_band,
                                                  .commit = free_band});
-    for (int top = 0; top < whole->height; top += rows) {
+    bool ok = true;
+    for (int top = 0; top < whole->height && ok; top += rows) {
         Image *band = memory_zeroed(1, sizeof *band);
-        if (!png_stream_read(expected, MIN(rows, whole->height - top), band)) {
+        ok = png_stream_read(expected, MIN(rows, whole->height - top), band);
+        if (ok)
+            queue_push(queue, band, 1);
+        else
             free_band(NULL, band);
-            break;
-        }
-        queue_push(queue, band, 1);
     }
     queue_destroy(queue);
+    return ok && !streaming->has_failed;
 }
 
 // False if the files must be read whole instead, which also finds and words any fault in them.
 static bool compare_streams(const char *expected_path, const char *actual_path,
                             const CompareSettings *settings, Comparison *comparison) {
-    Diag faults = {0};
     Streaming streaming = {.settings = settings, .comparison = comparison};
-    PngStream *expected = png_stream_create(expected_path, &faults);
-    streaming.actual = png_stream_create(actual_path, &streaming.diag);
+    PngStream *expected = png_stream_create(expected_path);
+    streaming.actual = png_stream_create(actual_path);
     bool ok = expected && streaming.actual;
     if (ok)
         *comparison =
             comparison_begin(png_stream_header(expected), png_stream_header(streaming.actual));
-    ok = ok && comparison->same_size;
-    if (ok) {
-        stream_bands(expected, &streaming);
+    ok = ok && comparison->same_size && stream_bands(expected, &streaming);
+    if (ok)
         comparison_end(comparison, settings);
-    }
-    ok = ok && !faults.errors && !streaming.diag.errors;
     png_stream_destroy(expected);
     png_stream_destroy(streaming.actual);
-    diag_finish(&faults);
-    diag_finish(&streaming.diag);
     return ok;
 }
+#endif
 
 bool compare_files(const char *expected_path, const char *actual_path,
                    const CompareSettings *settings, Comparison *comparison, Image *diff,
                    Diag *diag) {
+#if HAVE_ISAL
     if (!diff && !settings->shift && settings->max_flip < 0 &&
         compare_streams(expected_path, actual_path, settings, comparison))
         return true;
+#endif
     Image expected;
     Image actual;
     bool ok = image_load(expected_path, &expected, diag);

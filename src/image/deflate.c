@@ -4,6 +4,9 @@
 #include <stdlib.h>
 
 #if HAVE_ISAL
+#include "base/random.h"
+#include "image/deflate_literals.h"
+
 #include <isa-l/igzip_lib.h>
 #endif
 
@@ -39,12 +42,47 @@ static void append_with_isal(const void *bytes, size_t size, Text *out) {
     free(stream->level_buf);
     free(stream);
 }
+
+enum { STRETCH_BYTES = 64 << 10, SLICE_BYTES = 3 << 10, LEAST_STRETCHES = 4 };
+#define MOST_GROWTH 1.2
+
+// A slice of each stretch, from a place that varies so as not to fall in step with the rows.
+static Text take_sample(const char *bytes, size_t size) {
+    Text sample = {0};
+    for (size_t i = 0; i < size / STRETCH_BYTES; i++) {
+        size_t offset = random_key(0, i) % (STRETCH_BYTES - SLICE_BYTES);
+        text_append(&sample, bytes + i * STRETCH_BYTES + offset, SLICE_BYTES);
+    }
+    return sample;
+}
+
+static bool repeats_matter(const Text *sample) {
+    Text searched = {0};
+    Text literal = {0};
+    append_with_isal(sample->data, sample->length, &searched);
+    deflate_literals_append((const uint8_t *)sample->data, sample->length, sample, &literal);
+    bool matter = (double)literal.length > (double)searched.length * MOST_GROWTH;
+    text_finish(&searched);
+    text_finish(&literal);
+    return matter;
+}
+
+// The search for repeats is slowest where it finds least, as in a smooth picture that is all
+// detail.
+static void append_fast(const void *bytes, size_t size, Text *out) {
+    Text sample = take_sample(bytes, size);
+    if (size / STRETCH_BYTES < LEAST_STRETCHES || repeats_matter(&sample))
+        append_with_isal(bytes, size, out);
+    else
+        deflate_literals_append(bytes, size, &sample, out);
+    text_finish(&sample);
+}
 #endif
 
 void deflate_append(const void *bytes, size_t size, Compression compression, Text *out) {
 #if HAVE_ISAL
     if (compression == COMPRESSION_FAST) {
-        append_with_isal(bytes, size, out);
+        append_fast(bytes, size, out);
         return;
     }
 #endif

@@ -13,3 +13,7 @@ sources += files(
   'resolve.c',
   'tonemap.c',
 )
+if isal.found()
+  sources += files('deflate_literals.c', 'png_stream.c', 'png_unfilter.c')
+  unit_tests += ['png_isal']
+endif

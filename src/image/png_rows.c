@@ -8,8 +8,6 @@
 #include <immintrin.h>
 #endif
 
-typedef enum Filter { FILTER_NONE, FILTER_SUB, FILTER_UP, FILTER_AVERAGE, FILTER_PAETH } Filter;
-
 // Zeros before each packed row stand for the pixel left of the first, and give slack after it.
 enum { MARGIN = 8 };
 

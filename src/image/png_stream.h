@@ -1,18 +1,19 @@
-// A PNG file read from the top, a band of rows at a time, so that it is never held whole.
+// The commonest kind of PNG file, read quickly a band of rows at a time and never held whole.
+// It words no faults: whatever it refuses goes to image_load, where libpng has the last word.
 #pragma once
 
-#include "base/diag.h"
 #include "image/image.h"
 
 typedef struct PngStream PngStream;
 
-// NULL unless it is a regular file that starts as a sound PNG and is not interlaced; image_load
-// reads the others. Faults go to `diag`, which must outlive the stream.
-PngStream *png_stream_create(const char *path, Diag *diag);
+// NULL unless it is a regular file that starts as 8-bit RGB or RGBA, with no interlacing or colour
+// key.
+PngStream *png_stream_create(const char *path);
 void png_stream_destroy(PngStream *stream);
 
 // The size and depth of the whole, with no pixels.
 const Image *png_stream_header(const PngStream *stream);
 
-// Makes a picture of the next rows. The caller finishes it, even after a failure.
+// Makes a picture of the next rows, and checks the file's end after the last. The caller finishes
+// the picture, even after a failure.
 bool png_stream_read(PngStream *stream, int rows, Image *band);
