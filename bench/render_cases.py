@@ -90,7 +90,9 @@ def raw(bench: Bench) -> None:
     floor, ours = scene.floor(), to_pipe(bench.job)
     require_alike("--raw and the floor", in_bytes(capture(ours.command), scene.width, scene.height),
                   scene.floor_pictures())
-    bench.race(f"{scene.frames} raw frames to a pipe", floor, ours, repeat=3)
+    piped = Contender("the floor | cat", [*floor.command, "/dev/stdout"], is_piped=True)
+    bench.race(f"{scene.frames} raw frames to a pipe", floor, ours, piped, repeat=3)
+    print(f"         time over the piped floor's: {time_ratio(ours, piped):.2f}x")
     bench.at_most("time over the floor's", time_ratio(ours, floor), 1.15)
 
 

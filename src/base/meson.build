@@ -1,5 +1,6 @@
 sources += files(
   'arena.c',
+  'clock.c',
   'diag.c',
   'embedded.c',
   'file.c',

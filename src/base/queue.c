@@ -1,11 +1,14 @@
 #include "base/queue.h"
 
+#include "base/clock.h"
 #include "base/memory.h"
 
 #include <pthread.h>
 #include <sched.h>
 #include <stdbool.h>
 #include <stdlib.h>
+
+#define MOST_HOLD_SECONDS 0.02
 
 typedef struct Task {
     struct Task *next;
@@ -20,7 +23,8 @@ struct Queue {
     pthread_cond_t has_work, has_room;
     Task *oldest, *unclaimed, *newest;
     size_t bytes;
-    bool committing, closing;
+    double last_push; // in seconds
+    bool committing, closing, is_holding_back;
     int thread_count;
     pthread_t threads[];
 };
@@ -75,6 +79,26 @@ Queue *queue_create(const QueueSettings *settings) {
     return queue;
 }
 
+static void release_held_task(Queue *queue) {
+    if (queue->is_holding_back)
+        pthread_cond_signal(&queue->has_work);
+    queue->is_holding_back = false;
+}
+
+// Tasks that come quickly start in pairs. A lone worker holds up one of a software driver's
+// threads, and the others wait for that one while their cores stand idle.
+static void wake_workers(Queue *queue) {
+    double now = clock_seconds();
+    bool is_quick = now - queue->last_push < MOST_HOLD_SECONDS;
+    queue->last_push = now;
+    if (is_quick && queue->thread_count > 1 && !queue->is_holding_back) {
+        queue->is_holding_back = true;
+        return;
+    }
+    release_held_task(queue);
+    pthread_cond_signal(&queue->has_work);
+}
+
 void queue_push(Queue *queue, void *item, size_t bytes) {
     if (!queue->thread_count) {
         queue->settings.process(queue->settings.context, item);
@@ -84,8 +108,10 @@ void queue_push(Queue *queue, void *item, size_t bytes) {
     Task *task = memory_zeroed(1, sizeof *task);
     *task = (Task){.item = item, .bytes = bytes};
     pthread_mutex_lock(&queue->lock);
-    while (queue->oldest && queue->bytes + bytes > queue->settings.byte_limit)
+    while (queue->oldest && queue->bytes + bytes > queue->settings.byte_limit) {
+        release_held_task(queue);
         pthread_cond_wait(&queue->has_room, &queue->lock);
+    }
     if (queue->oldest)
         queue->newest->next = task;
     else
@@ -94,7 +120,7 @@ void queue_push(Queue *queue, void *item, size_t bytes) {
     if (!queue->unclaimed)
         queue->unclaimed = task;
     queue->bytes += bytes;
-    pthread_cond_signal(&queue->has_work);
+    wake_workers(queue);
     pthread_mutex_unlock(&queue->lock);
 }
 

@@ -1,9 +1,10 @@
 #include "cli/print.h"
 
+#include "base/clock.h"
+
 #include <math.h>
 #include <stdlib.h>
 #include <sys/ioctl.h>
-#include <time.h>
 #include <unistd.h>
 
 bool stream_is_terminal(FILE *stream) {
@@ -56,14 +57,8 @@ cJSON *diag_to_json(const Diag *diag) {
     return list;
 }
 
-static double seconds_now(void) {
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return (double)now.tv_sec + (double)now.tv_nsec * 1e-9;
-}
-
 void progress_init(Progress *progress, const char *label, const char *unit, size_t total) {
-    double now = seconds_now();
+    double now = clock_seconds();
     *progress = (Progress){.label = label,
                            .unit = unit,
                            .total = total,
@@ -75,9 +70,9 @@ void progress_init(Progress *progress, const char *label, const char *unit, size
 void progress_advance(Progress *progress) {
     enum { BAR = 20 };
     progress->done++;
-    if (!progress->is_enabled || seconds_now() - progress->last_shown < 0.1)
+    if (!progress->is_enabled || clock_seconds() - progress->last_shown < 0.1)
         return;
-    progress->last_shown = seconds_now();
+    progress->last_shown = clock_seconds();
     double rate = (double)progress->done / (progress->last_shown - progress->started);
     long left = lround((double)(progress->total - progress->done) / rate);
     int filled = (int)(BAR * progress->done / progress->total);

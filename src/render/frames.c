@@ -40,11 +40,11 @@ bool frames_render(Renderer *renderer, FrameRange range, const FrameSink *sink, 
     const Job *job = renderer_job(renderer);
     FrameLoop loop = {.sink = sink};
     int threads = (int)MIN((size_t)sink->threads, range.count > 1 ? range.count : 0);
-    // Counted as 8-bit frames: one for each worker and one waiting keeps them all busy.
+    // Counted as 8-bit frames: one for each worker and a pair waiting keeps them all busy.
     size_t frame_bytes = (size_t)job->width * (size_t)job->height * 4;
     Queue *queue = queue_create(
         &(QueueSettings){.threads = threads,
-                         .byte_limit = MIN(frame_bytes * ((size_t)threads + 1), MOST_WAITING_BYTES),
+                         .byte_limit = MIN(frame_bytes * ((size_t)threads + 2), MOST_WAITING_BYTES),
                          .context = &loop,
                          .process = process_frame,
                          .commit = commit_frame});

@@ -1,5 +1,6 @@
 #include "suite/judge.h"
 
+#include "base/clock.h"
 #include "base/markup.h"
 #include "base/path.h"
 #include "gl/mediump.h"
@@ -9,7 +10,6 @@
 
 #include <ctype.h>
 #include <string.h>
-#include <time.h>
 
 typedef struct Trial {
     const JudgeSettings *settings;
@@ -194,9 +194,7 @@ static Outcome judge_loaded(Judge *judge, const Job *job, Verdict *verdict) {
 }
 
 void judge_job(Judge *judge, const SuiteJob *job, Verdict *verdict) {
-    struct timespec start;
-    struct timespec end;
-    clock_gettime(CLOCK_MONOTONIC, &start);
+    double start = clock_seconds();
     *verdict = (Verdict){.job = job};
     Job *loaded = suite_job_load(job, &verdict->diag);
     verdict->outcome = loaded ? judge_loaded(judge, loaded, verdict) : OUTCOME_FAILED;
@@ -205,7 +203,5 @@ void judge_job(Judge *judge, const SuiteJob *job, Verdict *verdict) {
     verdict->has_passed = verdict->outcome == OUTCOME_DRIFT ? judge->settings.allow_drift
                                                             : verdict->outcome != OUTCOME_FAILED;
     job_destroy(loaded);
-    clock_gettime(CLOCK_MONOTONIC, &end);
-    verdict->seconds =
-        (double)(end.tv_sec - start.tv_sec) + (double)(end.tv_nsec - start.tv_nsec) * 1e-9;
+    verdict->seconds = clock_seconds() - start;
 }
