@@ -7,22 +7,22 @@ import subprocess
 
 import pytest
 
-from harness import BUILD, GLBAKE, ROOT, environment
+from harness import BUILD, GLBAKE, ROOT, blocks, environment
 
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
 
-# The commands of the other pages work on files that the reader brings.
-SELF_CONTAINED = ["README.md", "docs/jobs.md", "docs/rendering.md", "docs/shaders.md"]
+# What some pages take the reader to have. test_ci_recipes.py runs ci.md, and test_install.py does
+# what install.md says.
+BEFOREHAND = {
+    "sheets.md": "for name in explosion fire smoke; do glbake init $name; done\n",
+    "testing.md": "glbake init burst\nglbake render jobs/burst.json -o a.png\ncp a.png b.png\n",
+}
 
 
-def blocks(page, language):
-    return re.findall(rf"^```{language}\n(.*?)^```", page.read_text(), re.S | re.M)
-
-
-@pytest.mark.parametrize("name", SELF_CONTAINED)
-def test_commands_run_in_an_empty_folder(tmp_path, name):
-    script = "".join(blocks(ROOT / name, "sh"))
-    assert "glbake" in script
+@pytest.mark.parametrize("page", [page for page in PAGES if blocks(page, "sh")
+                                  and page.name != "ci.md"], ids=lambda page: page.name)
+def test_commands_run_in_an_empty_folder(tmp_path, page):
+    script = BEFOREHAND.get(page.name, "") + "".join(blocks(page, "sh"))
     result = subprocess.run(["bash", "-e", "-o", "pipefail", "-c", script.replace(" && ", "\n")],
                             cwd=tmp_path, capture_output=True, text=True, stdin=subprocess.DEVNULL,
                             env=environment(PATH=f"{BUILD}:{os.environ['PATH']}"))
@@ -30,12 +30,13 @@ def test_commands_run_in_an_empty_folder(tmp_path, name):
     assert list(tmp_path.rglob("*.png"))
 
 
-def test_whole_jobs_that_name_no_file_are_valid(work):
-    jobs = [text for page in PAGES for text in blocks(page, "json")
-            if '"layers"' in text and not re.search(r'\.(png|frag|glsl|json)"', text)]
-    assert len(jobs) >= 3
-    for text in jobs:
-        assert json.loads(text) and work.run("check", work.write("job.json", text)).err == ""
+def test_jobs_and_parts_of_jobs_are_valid(work):
+    work.run("init", "fire")
+    texts = [text for page in PAGES for text in blocks(page, "json") if "json.schemas" not in text]
+    assert len(texts) >= 9
+    for text in texts:
+        job = text if text.startswith("{") else '{"frames": 4, "layers": [], %s}' % text
+        assert json.loads(job) and work.run("check", work.write("jobs/a.json", job)).err == ""
 
 
 def test_links_lead_somewhere():
