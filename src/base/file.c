@@ -6,6 +6,7 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <inttypes.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -56,6 +57,35 @@ bool file_exists(const char *path) {
 bool file_is_folder(const char *path) {
     struct stat status;
     return stat(path, &status) == 0 && S_ISDIR(status.st_mode);
+}
+
+static bool is_same_file(const struct stat *status, const char *path) {
+    struct stat other;
+    return stat(*path ? path : ".", &other) == 0 && status->st_dev == other.st_dev &&
+           status->st_ino == other.st_ino;
+}
+
+bool file_is_same_place(const char *a, const char *b) {
+    struct stat status;
+    return a && b && stat(*a ? a : ".", &status) == 0 && is_same_file(&status, b);
+}
+
+bool file_is_standard_output(const char *path) {
+    struct stat status;
+    return fstat(STDOUT_FILENO, &status) == 0 && is_same_file(&status, path);
+}
+
+bool file_holds_other(const char *path, const char *signature) {
+    struct stat status;
+    if (stat(path, &status) != 0 || !S_ISREG(status.st_mode) || !status.st_size ||
+        file_is_standard_output(path))
+        return false;
+    FILE *file = fopen(path, "rbe");
+    while (file && *signature && fgetc(file) == (unsigned char)*signature)
+        signature++;
+    if (file)
+        fclose(file);
+    return *signature;
 }
 
 int file_list_folder(Arena *arena, const char *folder, StringList *names) {

@@ -17,5 +17,12 @@ const char *file_read_failure(Arena *arena, int error, uint64_t limit);
 bool file_exists(const char *path);
 bool file_is_folder(const char *path);
 
+// Whether both paths lead to one file or folder. Either may be NULL.
+bool file_is_same_place(const char *a, const char *b);
+bool file_is_standard_output(const char *path);
+
+// Whether there is a file to lose by writing one that starts with `signature`: one of another kind.
+bool file_holds_other(const char *path, const char *signature);
+
 // The names in a folder, sorted by their bytes, without "." and "..". Returns 0 or an errno value.
 int file_list_folder(Arena *arena, const char *folder, StringList *names);

@@ -6,6 +6,7 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <inttypes.h>
+#include <limits.h>
 #include <poll.h>
 #include <signal.h>
 #include <stdatomic.h>
@@ -45,6 +46,9 @@ static int write_and_close(int descriptor, const OutputFile *file) {
 static int make_folders(Arena *scratch, const char *folder) {
     if (!*folder || file_exists(folder))
         return 0;
+    // Making "new" for "new/../a.png" would let the path reach a file that no check has seen.
+    if (string_equals(path_name(folder), ".."))
+        return ENOENT;
     int error = make_folders(scratch, path_folder(scratch, folder));
     if (!error && mkdir(folder, 0777) != 0 && errno != EEXIST)
         error = errno;
@@ -66,18 +70,32 @@ static int write_temporary(Arena *scratch, const OutputFile *file, Draft *draft)
     if (descriptor < 0)
         return errno;
     draft->temporary = temporary;
+    struct stat replaced;
+    if (stat(draft->target, &replaced) == 0)
+        fchmod(descriptor, replaced.st_mode & ACCESSPERMS);
     return write_and_close(descriptor, file);
+}
+
+// Unlike realpath, this also follows a link to a file that is not there yet.
+static const char *follow_links(Arena *scratch, const char *path) {
+    char target[PATH_MAX];
+    ssize_t length = readlink(path, target, sizeof target);
+    if (length < 0)
+        return path;
+    return follow_links(scratch, path_join(scratch, path_folder(scratch, path),
+                                           arena_copy(scratch, target, (size_t)length)));
 }
 
 static int write_draft(Arena *scratch, const OutputFile *file, Draft *draft) {
     struct stat status;
     bool exists = stat(file->path, &status) == 0;
+    if (!exists && errno != ENOENT)
+        return errno;
     if (exists && S_ISDIR(status.st_mode))
         return EISDIR;
-    if (exists && !S_ISREG(status.st_mode))
+    if (exists && (!S_ISREG(status.st_mode) || file_is_standard_output(file->path)))
         return 0;
-    const char *resolved = exists ? arena_adopt(scratch, realpath(file->path, NULL)) : NULL;
-    draft->target = resolved ? resolved : file->path;
+    draft->target = follow_links(scratch, file->path);
     // Another run may remove the folder, which is still empty, as soon as it has been made.
     int error = ENOENT;
     for (int i = 0; i < MOST_FOLDER_TRIES && error == ENOENT && !draft->temporary; i++)
@@ -86,6 +104,8 @@ static int write_draft(Arena *scratch, const OutputFile *file, Draft *draft) {
 }
 
 static int write_in_place(const OutputFile *file) {
+    if (file_is_standard_output(file->path))
+        return fflush(stdout) != 0 ? errno : write_all(STDOUT_FILENO, file->bytes, file->size);
     int descriptor = open(file->path, O_WRONLY | O_CLOEXEC);
     return descriptor < 0 ? errno : write_and_close(descriptor, file);
 }
@@ -146,6 +166,11 @@ bool file_write_standard_output(const void *bytes, size_t size, Diag *diag) {
     int error = write_all(STDOUT_FILENO, bytes, size);
     return !error || diag_machine_error(diag, NOWHERE, "cannot write to standard output: %s",
                                         strerror(error));
+}
+
+bool file_remove(const char *path, Diag *diag) {
+    return !file_exists(path) || unlink(path) == 0 || errno == ENOENT ||
+           diag_machine_error(diag, IN_FILE(path), "cannot remove: %s", strerror(errno));
 }
 
 void file_stop_writing(void) {

@@ -13,14 +13,17 @@ typedef struct OutputFile {
 
 typedef LIST(OutputFile) OutputFiles;
 
-// Missing folders are made, and a symbolic link is followed. A device or a named pipe is written
-// in place.
+// Missing folders are made, a symbolic link is followed, and a replaced file keeps its permissions.
+// A device, a named pipe or standard output is written in place.
 bool file_write(const char *path, const void *bytes, size_t size, Diag *diag);
 
 // For files that belong together: none takes its name until all have been written.
 bool file_write_together(const OutputFile *files, size_t count, Diag *diag);
 
 bool file_write_standard_output(const void *bytes, size_t size, Diag *diag);
+
+// It is no fault if the file is gone, since another run may have got there first.
+bool file_remove(const char *path, Diag *diag);
 
 // For a signal handler that is about to end the process: lets the writes under way finish, so that
 // no temporary file is left, and holds back all later ones for good.

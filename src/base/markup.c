@@ -70,3 +70,19 @@ bool markup_is_utf8(const char *string) {
     text_finish(&text);
     return is_whole;
 }
+
+void markup_add_script_json(Text *out, const cJSON *document) {
+    char *json = memory_require(cJSON_PrintUnformatted(document));
+    char *rest = json;
+    for (const char *part; (part = strsep(&rest, "<"));) {
+        text_add(out, part);
+        text_add(out, rest ? "\\u003c" : "");
+    }
+    cJSON_free(json);
+}
+
+const char *markup_copy_until(Text *out, const char *template, const char *mark) {
+    const char *found = strstr(template, mark);
+    text_append(out, template, (size_t)(found - template));
+    return found + strlen(mark);
+}

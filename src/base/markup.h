@@ -3,11 +3,19 @@
 
 #include "base/text.h"
 
+#include <cJSON.h>
+
 // With "?" for each control character.
 const char *markup_one_line(Arena *arena, const char *text);
 
 // For an element or an attribute.
 void markup_add_xml(Text *out, const char *text);
+
+// For a script element. With no "<" in it, no text can end the element.
+void markup_add_script_json(Text *out, const cJSON *document);
+
+// Copies a template up to the mark, and gives what follows the mark.
+const char *markup_copy_until(Text *out, const char *template, const char *mark);
 
 // For a GitHub workflow command: its message, or one of its properties.
 void markup_add_annotation(Text *out, const char *text, bool is_property);

@@ -5,6 +5,7 @@ sources += files(
   'embedded.c',
   'file.c',
   'file_write.c',
+  'input_set.c',
   'inputs.c',
   'markup.c',
   'memory.c',

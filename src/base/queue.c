@@ -7,8 +7,10 @@
 #include <sched.h>
 #include <stdbool.h>
 #include <stdlib.h>
+#include <time.h>
 
-#define MOST_HOLD_SECONDS 0.02
+#define QUICK_SECONDS 0.02
+enum { NANOSECONDS = 1000000000 };
 
 typedef struct Task {
     struct Task *next;
@@ -47,13 +49,23 @@ static void commit_ready_tasks(Queue *queue) {
     queue->committing = false;
 }
 
+// It wakes now and then, for a task that was held back and whose partner is slow to come.
+static void wait_for_work(Queue *queue) {
+    struct timespec until;
+    timespec_get(&until, TIME_UTC);
+    until.tv_nsec += NANOSECONDS / 10;
+    until.tv_sec += until.tv_nsec / NANOSECONDS;
+    until.tv_nsec %= NANOSECONDS;
+    pthread_cond_timedwait(&queue->has_work, &queue->lock, &until);
+}
+
 static void *work(void *argument) {
     Queue *queue = argument;
     pthread_mutex_lock(&queue->lock);
     while (queue->unclaimed || !queue->closing) {
         Task *task = queue->unclaimed;
         if (!task) {
-            pthread_cond_wait(&queue->has_work, &queue->lock);
+            wait_for_work(queue);
             continue;
         }
         queue->unclaimed = task->next;
@@ -89,7 +101,7 @@ static void release_held_task(Queue *queue) {
 // threads, and the others wait for that one while their cores stand idle.
 static void wake_workers(Queue *queue) {
     double now = clock_seconds();
-    bool is_quick = now - queue->last_push < MOST_HOLD_SECONDS;
+    bool is_quick = now - queue->last_push < QUICK_SECONDS;
     queue->last_push = now;
     if (is_quick && queue->thread_count > 1 && !queue->is_holding_back) {
         queue->is_holding_back = true;

@@ -36,14 +36,26 @@ static void note_result(const Check *check, const char *name, bool is_valid) {
         printf("%s %s\n", is_valid ? "ok  " : "FAIL", name);
 }
 
+// Probes are written for the job as it stands, not for another --size or --frames.
+static bool moves_probes(const JobOptions *options) {
+    static const char *const keys[] = {"size", "time", "frames", "duration", "fps", "start"};
+    for (size_t i = 0; i < options->overrides.count; i++) {
+        for (size_t k = 0; k < COUNT_OF(keys); k++) {
+            if (string_starts_with(options->overrides.items[i].path, keys[k]))
+                return true;
+        }
+    }
+    return false;
+}
+
 static void check_case(Check *check, const JobFile *file, size_t index) {
     Arena scratch = {0};
     const char *name =
         arena_format(&scratch, "%s%s", file->path, job_file_case_suffix(file, index, &scratch));
     Job *job = job_create(file, index, check->diag);
-    // Probes are written for the job as it stands, not for another --size or --frames.
     bool is_valid =
-        job && (check->options->job.overrides.count || frame_check_validate(job, check->diag));
+        job && frame_check_validate_ignore(job, check->diag) &&
+        (moves_probes(&check->options->job) || frame_check_validate_probes(job, check->diag));
     Renderer *renderer = is_valid ? renderer_create(&check->studio, job, 8, check->diag) : NULL;
     Portability result = {0};
     bool was_checked = renderer && (!check->options->portability ||

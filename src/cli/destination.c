@@ -50,6 +50,13 @@ static bool names_other_format(const char *path) {
     return false;
 }
 
+bool destination_check_kind(const char *path, Diag *diag) {
+    return path_has_extension(path, ".png") || path_has_extension(path, ".apng") ||
+           !file_holds_other(path, "\x89PNG") ||
+           diag_error(diag, IN_FILE(path),
+                      "this is no PNG, so it is not overwritten; choose another -o");
+}
+
 static bool choose_named(Destination *destination, const Job *job, DestinationRequest request,
                          int numbers, Arena *arena, Diag *diag) {
     const char *output = request.output;
@@ -65,7 +72,7 @@ static bool choose_named(Destination *destination, const Job *job, DestinationRe
                                                               : TO_FILE;
     destination->path = numbers ? path_folder(arena, output) : output;
     if (destination->kind != TO_FILE || request.is_still)
-        return true;
+        return destination_check_kind(output, diag);
     const char *stem = path_without_extension(arena, output);
     return diag_error(diag, NOWHERE,
                       "%s is a sequence of %zu frame%s, and -o %s is one picture; use -o %s/, "
@@ -92,6 +99,9 @@ bool destination_choose(Destination *destination, const Job *job, DestinationReq
             return choose_named(destination, job, request, numbers, arena, diag);
     }
     bool needs_name = !output || request.is_still || request.has_siblings;
+    if (needs_name && !request.is_still && !job->name[strspn(job->name, ".")])
+        return diag_error(diag, IN_FILE(job->path),
+                          "a name of dots alone cannot name a folder of frames; rename the file");
     *destination =
         into_folder(output ? output : "", needs_name ? job->name : "", request.is_still, arena);
     return true;
@@ -105,7 +115,7 @@ const char *destination_frame_path(const Destination *destination, size_t number
                                   number, destination->suffix));
 }
 
-StringList destination_find_frames(const Destination *destination, const Job *job,
+StringList destination_find_frames(const Destination *destination, const InputSet *spared,
                                    size_t first_number, Arena *arena) {
     StringList names = {0};
     StringList found = {0};
@@ -119,7 +129,7 @@ StringList destination_find_frames(const Destination *destination, const Job *jo
         const char *path = destination_frame_path(destination, number, arena);
         if (number >= first_number && number < LIMIT_FRAMES &&
             string_equals(path_name(path), name) && !file_is_folder(path) &&
-            !inputs_find(&job->inputs, path))
+            !input_set_has(spared, path))
             *LIST_PUSH(arena, &found) = path;
     }
     return found;

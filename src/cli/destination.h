@@ -1,6 +1,7 @@
 // Where `render` puts a job's frames: what -o means.
 #pragma once
 
+#include "base/input_set.h"
 #include "job/job.h"
 
 typedef enum DestinationKind {
@@ -26,8 +27,11 @@ typedef struct DestinationRequest {
 bool destination_choose(Destination *destination, const Job *job, DestinationRequest request,
                         Arena *arena, Diag *diag);
 
+// Refuses an existing file that is a PNG neither by its name nor by its contents.
+bool destination_check_kind(const char *path, Diag *diag);
+
 const char *destination_frame_path(const Destination *destination, size_t number, Arena *arena);
 
-// The numbered files from `first_number` on that are there now, less the job's own inputs.
-StringList destination_find_frames(const Destination *destination, const Job *job,
+// The numbered files from `first_number` on that are there now, less those to be spared.
+StringList destination_find_frames(const Destination *destination, const InputSet *spared,
                                    size_t first_number, Arena *arena);

@@ -1,10 +1,11 @@
+#include "base/file.h"
 #include "base/limits.h"
 #include "cli/command.h"
+#include "cli/destination.h"
 #include "cli/print.h"
 #include "compare/compare_files.h"
 #include "compare/comparison_json.h"
 #include "image/png_write.h"
-#include "suite/walk.h"
 
 #include <limits.h>
 #include <math.h>
@@ -59,12 +60,12 @@ static const Option diff_options[] = {
 static bool check_output(const char *output, StringList operands, Diag *diag) {
     if (string_equals(output, "-"))
         return diag_error(diag, NOWHERE, "-o: the result goes to standard output; name a file");
-    return !output ||
-           !(walk_is_same_place(output, operands.items[0]) ||
-             walk_is_same_place(output, operands.items[1])) ||
-           diag_error(
-               diag, IN_FILE(output),
-               "this picture is being compared, so it is not overwritten; choose another -o");
+    if (file_is_same_place(output, operands.items[0]) ||
+        file_is_same_place(output, operands.items[1]))
+        return diag_error(
+            diag, IN_FILE(output),
+            "this picture is being compared, so it is not overwritten; choose another -o");
+    return !output || destination_check_kind(output, diag);
 }
 
 static bool check_compared(const Comparison *comparison, const CompareSettings *settings,

@@ -4,6 +4,7 @@
 #include "cli/test_output.h"
 #include "mutate/results.h"
 #include "mutate/trial.h"
+#include "suite/suite_inputs.h"
 #include "suite/verdict_text.h"
 
 #include <limits.h>
@@ -175,12 +176,6 @@ static bool reaches_min_score(Run *run) {
     return false;
 }
 
-static bool check_report_path(Run *run, const char *report) {
-    return !suite_reads_file(&run->suite, report) ||
-           diag_error(run->diag, IN_FILE(report),
-                      "a job reads this file, so it is not overwritten; choose another --out");
-}
-
 static ExitStatus run_mutate(void *parsed, StringList operands, Diag *diag) {
     MutateOptions *options = parsed;
     SuiteOptions *shared = &options->suite;
@@ -194,8 +189,8 @@ static ExitStatus run_mutate(void *parsed, StringList operands, Diag *diag) {
     shared->job.substitute = &run.substitute;
     const char *report = path_join(&arena, shared->folders.out, "mutation.html");
     bool has_run = suite_find(&run.suite, operands, shared->folders, &shared->job, diag) &&
-                   check_report_path(&run, report) && check_suite_passes(&run) &&
-                   choose_mutants(&run) && try_mutants(&run);
+                   suite_spares(&run.suite, report, "choose another --out", diag) &&
+                   check_suite_passes(&run) && choose_mutants(&run) && try_mutants(&run);
     bool has_report = has_run && results_write_page(&run.plan, report, diag);
     if (has_run && !shared->json)
         print_summary(&run.plan, has_report ? report : "not written");
@@ -206,8 +201,7 @@ static ExitStatus run_mutate(void *parsed, StringList operands, Diag *diag) {
                               has_report ? cJSON_CreateString(report) : cJSON_CreateNull());
         cJSON_AddBoolToObject(results, "ok", ok);
         cJSON_AddItemToObject(results, "diagnostics", diag_to_json(diag));
-        test_print_json(results);
-        cJSON_Delete(results);
+        print_json(results);
     }
     plan_finish(&run.plan);
     suite_finish(&run.suite);

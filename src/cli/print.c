@@ -1,6 +1,7 @@
 #include "cli/print.h"
 
 #include "base/clock.h"
+#include "base/markup.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -29,9 +30,13 @@ void print_diag(const Diag *diag) {
 }
 
 void print_json(cJSON *document) {
-    char *text = memory_require(cJSON_Print(document));
-    puts(text);
-    cJSON_free(text);
+    char *json = memory_require(cJSON_Print(document));
+    Text text = {0};
+    text_add(&text, json);
+    markup_keep_utf8(&text);
+    puts(text.data);
+    text_finish(&text);
+    cJSON_free(json);
     cJSON_Delete(document);
 }
 

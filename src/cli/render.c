@@ -7,9 +7,7 @@
 #include "image/apng.h"
 
 #include <endian.h>
-#include <errno.h>
 #include <fcntl.h>
-#include <string.h>
 #include <unistd.h>
 
 enum { EVERY_FRAME = -1, PIPE_BYTES = 1 << 20 };
@@ -50,6 +48,7 @@ static const Option output_options[] = {
 // One case on its way out.
 typedef struct Output {
     const RenderOptions *options;
+    const InputSet *spared;
     Destination destination;
     FrameRange range;
     Apng animation;
@@ -104,16 +103,14 @@ static bool choose_range(Output *output, const Job *job, Diag *diag) {
            diag_error(diag, NOWHERE, "an .apng holds all the frames, so it cannot take --shard");
 }
 
-static bool check_spares_inputs(const Output *output, const Job *job, Diag *diag) {
+static bool check_spares_inputs(const Output *output, Diag *diag) {
     size_t count = output->destination.kind == TO_NUMBERED_FILES ? output->range.count : 1;
     bool ok = true;
     for (size_t i = 0; i < count && ok && output->destination.kind != TO_STANDARD_OUTPUT; i++) {
         Arena scratch = {0};
         const char *path =
             destination_frame_path(&output->destination, output->range.first + i, &scratch);
-        if (inputs_find(&job->inputs, path))
-            ok = diag_error(diag, IN_FILE(path),
-                            "the job reads this file, so it is not overwritten; choose another -o");
+        ok = input_set_spares(output->spared, path, "choose another -o", diag);
         arena_finish(&scratch);
     }
     return ok;
@@ -127,26 +124,23 @@ static bool plan_output(Output *output, const Job *job, bool has_siblings, Arena
                                       !job->timeline.is_sequence || options->frame != EVERY_FRAME,
                                   .has_siblings = has_siblings};
     return destination_choose(&output->destination, job, request, arena, diag) &&
-           choose_range(output, job, diag) && check_spares_inputs(output, job, diag);
+           choose_range(output, job, diag) && check_spares_inputs(output, diag);
 }
 
 static bool handle_left_frames(const Output *output, const Job *job, Arena *arena, Diag *diag) {
     if (output->destination.kind != TO_NUMBERED_FILES || !job->timeline.is_sequence)
         return true;
-    StringList left =
-        destination_find_frames(&output->destination, job, job->timeline.frame_count, arena);
+    StringList left = destination_find_frames(&output->destination, output->spared,
+                                              job->timeline.frame_count, arena);
     if (left.count && !output->options->clean)
         diag_warning(
             diag, IN_FILE(left.items[0]),
             "%zu frame%s left from a longer run would end up in a video; --clean removes %s",
             left.count, plural(left.count), left.count == 1 ? "it" : "them");
-    for (size_t i = 0; i < left.count && output->options->clean; i++) {
-        // Another shard may have got there first.
-        if (unlink(left.items[i]) != 0 && errno != ENOENT)
-            return diag_machine_error(diag, IN_FILE(left.items[i]), "cannot remove: %s",
-                                      strerror(errno));
-    }
-    return true;
+    bool ok = true;
+    for (size_t i = 0; i < left.count && ok && output->options->clean; i++)
+        ok = file_remove(left.items[i], diag);
+    return ok;
 }
 
 static bool write_frames(Output *output, const Job *job, Studio *studio, Diag *diag) {
@@ -170,9 +164,11 @@ static bool write_frames(Output *output, const Job *job, Studio *studio, Diag *d
 
 // With no studio, the case is only checked.
 static bool render_case(const RenderOptions *options, const JobFile *file, size_t index,
-                        Studio *studio, Diag *diag) {
+                        InputSet *spared, Studio *studio, Diag *diag) {
     Job *job = job_create(file, index, diag);
-    Output output = {.options = options};
+    if (job)
+        input_set_add_all(spared, &job->inputs);
+    Output output = {.options = options, .spared = spared};
     bool ok = job && plan_output(&output, job, file->chosen.count > 1, &job->arena, diag);
     if (ok && studio)
         ok = write_frames(&output, job, studio, diag) &&
@@ -194,17 +190,19 @@ static ExitStatus run_render(void *parsed, StringList operands, Diag *diag) {
     JobFile *file =
         check_usage(options, diag) ? job_file_create(operands.items[0], &options->job, diag) : NULL;
     bool ok = file && job_file_check_chosen(file, diag);
-    // A fault in a late case is found before the early ones have been drawn.
+    // The faults and inputs of a late case are known before the early ones are drawn.
+    InputSet spared = {0};
     for (size_t i = 0;
          file && file->chosen.count > 1 && i < file->chosen.count && !diag_is_full(diag); i++)
-        ok &= render_case(options, file, i, NULL, diag);
+        ok &= render_case(options, file, i, &spared, NULL, diag);
     // A frame then fits in one write, not a turn for each 64 KiB. Only a pipe takes any notice.
     if (options->raw)
         fcntl(STDOUT_FILENO, F_SETPIPE_SZ, PIPE_BYTES);
     Studio studio = studio_from_options(&options->driver);
     for (size_t i = 0; ok && i < file->chosen.count; i++)
-        ok = render_case(options, file, i, &studio, diag);
+        ok = render_case(options, file, i, &spared, &studio, diag);
     contexts_finish(&studio.contexts);
+    input_set_finish(&spared);
     job_file_destroy(file);
     return exit_status_of(diag);
 }

@@ -1,3 +1,4 @@
+#include "base/file.h"
 #include "base/path.h"
 #include "cli/suite_run.h"
 #include "cli/test_output.h"
@@ -5,6 +6,7 @@
 #include "suite/html_report.h"
 #include "suite/junit.h"
 #include "suite/orphans.h"
+#include "suite/suite_inputs.h"
 #include "suite/verdict_text.h"
 
 #include <stdlib.h>
@@ -74,6 +76,8 @@ static void collect_verdict(void *context, const PoolResult *result) {
 
 static bool judge_jobs(Run *run, Diag *diag) {
     run->share = shard_range(run->options->shard, run->suite.jobs.count);
+    if (run->options->judge.update)
+        run->crew.settings.spared = suite_inputs(&run->suite);
     progress_init(&run->progress, "", "jobs", run->share.count);
     PoolSettings pool = {
         .task_count = run->share.count, .run = judge_task, .collect = collect_verdict};
@@ -105,27 +109,32 @@ static void write_reports(Run *run, cJSON *results, Diag *diag) {
         test_print_summary(results);
 }
 
+// With its FILE forgotten, --junit would take a job for it.
+static bool check_junit(const char *path, Suite *suite, Diag *diag) {
+    if (string_equals(path, "-"))
+        return diag_error(diag, NOWHERE, "--junit: the results go to standard output; name a file");
+    if (!suite_spares(suite, path, "choose another --junit", diag))
+        return false;
+    return !(file_holds_other(path, "<?xml") || path_has_extension(path, ".html") ||
+             path_has_extension(path, GOLDEN_ENDING) || path_has_extension(path, RECORD_ENDING)) ||
+           diag_error(diag, IN_FILE(path),
+                      "this is no XML file, so it is not overwritten; choose another --junit");
+}
+
 static bool check_usage(Run *run, Diag *diag) {
     const TestOptions *options = run->options;
     run->suite.is_whole &= options->shard.count <= 1;
     if (options->prune && !run->suite.is_whole)
         return diag_error(diag, NOWHERE,
                           "--prune needs a run of the whole suite: all of the --root folder (%s), "
-                          "with no --shard and no --case",
+                          "with no --shard, no --case and no --set of cases",
                           options->suite.folders.root);
     if (options->prune && !orphans_can_be_told(&run->suite))
         return diag_error(diag, NOWHERE,
                           "--prune needs a --golden folder that holds nothing else, but \"%s\" "
                           "holds the jobs or the current folder",
                           options->suite.folders.golden);
-    if (options->junit && (path_has_extension(options->junit, GOLDEN_ENDING) ||
-                           path_has_extension(options->junit, RECORD_ENDING)))
-        return diag_error(
-            diag, IN_FILE(options->junit),
-            "this is named like a golden, so it is not overwritten; choose another --junit");
-    return !options->junit || !suite_reads_file(&run->suite, options->junit) ||
-           diag_error(diag, IN_FILE(options->junit),
-                      "a job reads this file, so it is not overwritten; choose another --junit");
+    return !options->junit || check_junit(options->junit, &run->suite, diag);
 }
 
 static ExitStatus run_test(void *parsed, StringList operands, Diag *diag) {
@@ -148,8 +157,9 @@ static ExitStatus run_test(void *parsed, StringList operands, Diag *diag) {
     cJSON_AddBoolToObject(results, "ok", !run.failed && !diag->errors);
     cJSON_AddItemToObject(results, "diagnostics", diag_to_json(diag));
     if (options->suite.json)
-        test_print_json(results);
-    cJSON_Delete(results);
+        print_json(results);
+    else
+        cJSON_Delete(results);
     suite_finish(&run.suite);
     arena_finish(&arena);
     return run.failed ? EXIT_DIFFERENT : EXIT_DONE;

@@ -84,16 +84,6 @@ void test_print_summary(const cJSON *results) {
     arena_finish(&scratch);
 }
 
-void test_print_json(const cJSON *results) {
-    char *json = memory_require(cJSON_Print(results));
-    Text text = {0};
-    text_add(&text, json);
-    markup_keep_utf8(&text);
-    puts(text.data);
-    text_finish(&text);
-    cJSON_free(json);
-}
-
 static void add_option(Text *command, const char *option, const char *value) {
     markup_add_shell_word(command, option);
     markup_add_shell_word(command, value);

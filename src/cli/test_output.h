@@ -15,8 +15,6 @@ void test_print_annotations(const cJSON *results, FILE *stream);
 // The orphans, the report's path and the totals.
 void test_print_summary(const cJSON *results);
 
-void test_print_json(const cJSON *results);
-
 // The shell command that makes this job's picture its golden.
 const char *test_accept_command(const SuiteJob *job, const SuiteFolders *folders,
                                 const DriverOptions *driver, Arena *arena);

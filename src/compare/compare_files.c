@@ -43,7 +43,7 @@ static bool stream_bands(PngStream *expected, Streaming *streaming) {
     const Image *whole = png_stream_header(expected);
     int rows = (int)MAX(BAND_BYTES / image_row_size(whole), 1);
     Queue *queue = queue_create(&(QueueSettings){.threads = 1,
-                                                 .byte_limit = WAITING_BANDS,
+                                                 .byte_limit = (size_t)WAITING_BANDS * BAND_BYTES,
                                                  .context = streaming,
                                                  .process = compare_band,
                                                  .commit = free_band});
@@ -52,7 +52,7 @@ static bool stream_bands(PngStream *expected, Streaming *streaming) {
         Image *band = memory_zeroed(1, sizeof *band);
         ok = png_stream_read(expected, MIN(rows, whole->height - top), band);
         if (ok)
-            queue_push(queue, band, 1);
+            queue_push(queue, band, image_size(band));
         else
             free_band(NULL, band);
     }

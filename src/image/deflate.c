@@ -22,13 +22,17 @@ static void append_with_libdeflate(const void *bytes, size_t size, int level, Te
 }
 
 #if HAVE_ISAL
-static void append_with_isal(const void *bytes, size_t size, Text *out) {
+// The numbers are ISA-L's levels.
+typedef enum Search { SEARCH_NONE, SEARCH_USUAL = 2, SEARCH_THOROUGH = 3 } Search;
+
+static void append_with_isal(const void *bytes, size_t size, Search search, Text *out) {
     // Data that will not shrink is stored, at 5 bytes for each 64 KiB, so this always suffices.
     size_t room = size + size / 1024 + 1024;
     struct isal_zstream *stream = memory_zeroed(1, sizeof *stream);
     isal_deflate_stateless_init(stream);
-    stream->level = 2;
-    stream->level_buf_size = ISAL_DEF_LVL2_DEFAULT;
+    stream->level = search;
+    stream->level_buf_size =
+        search == SEARCH_THOROUGH ? ISAL_DEF_LVL3_DEFAULT : ISAL_DEF_LVL2_DEFAULT;
     stream->level_buf = memory_resize(NULL, stream->level_buf_size);
     stream->gzip_flag = IGZIP_ZLIB;
     stream->end_of_stream = 1;
@@ -43,8 +47,10 @@ static void append_with_isal(const void *bytes, size_t size, Text *out) {
     free(stream);
 }
 
-enum { STRETCH_BYTES = 64 << 10, SLICE_BYTES = 3 << 10, LEAST_STRETCHES = 4 };
-#define MOST_GROWTH 1.2
+enum { STRETCH_BYTES = 64 << 10, SLICE_BYTES = 3 << 10, LEAST_SLICES = 4 };
+#define LEAST_GAIN 1.15
+#define TILED_GAIN 2.0
+#define DETAILED_BITS 3.0
 
 // A slice of each stretch, from a place that varies so as not to fall in step with the rows.
 static Text take_sample(const char *bytes, size_t size) {
@@ -56,25 +62,29 @@ static Text take_sample(const char *bytes, size_t size) {
     return sample;
 }
 
-static bool repeats_matter(const Text *sample) {
+// The search for repeats is slowest where it finds least, as in a smooth picture that is all
+// detail. The usual search loses track of detail that does repeat, as in tiles.
+static Search choose_search(const Text *sample) {
     Text searched = {0};
     Text literal = {0};
-    append_with_isal(sample->data, sample->length, &searched);
+    append_with_isal(sample->data, sample->length, SEARCH_THOROUGH, &searched);
     deflate_literals_append((const uint8_t *)sample->data, sample->length, sample, &literal);
-    bool matter = (double)literal.length > (double)searched.length * MOST_GROWTH;
+    double gain = (double)literal.length / (double)searched.length;
+    double bits = 8 * (double)literal.length / (double)sample->length;
     text_finish(&searched);
     text_finish(&literal);
-    return matter;
+    if (gain < LEAST_GAIN && sample->length / SLICE_BYTES >= LEAST_SLICES)
+        return SEARCH_NONE;
+    return gain > TILED_GAIN && bits > DETAILED_BITS ? SEARCH_THOROUGH : SEARCH_USUAL;
 }
 
-// The search for repeats is slowest where it finds least, as in a smooth picture that is all
-// detail.
 static void append_fast(const void *bytes, size_t size, Text *out) {
     Text sample = take_sample(bytes, size);
-    if (size / STRETCH_BYTES < LEAST_STRETCHES || repeats_matter(&sample))
-        append_with_isal(bytes, size, out);
-    else
+    Search search = sample.length ? choose_search(&sample) : SEARCH_USUAL;
+    if (search == SEARCH_NONE)
         deflate_literals_append(bytes, size, &sample, out);
+    else
+        append_with_isal(bytes, size, search, out);
     text_finish(&sample);
 }
 #endif

@@ -4,6 +4,7 @@
 #include "base/memory.h"
 #include "image/png_unfilter.h"
 
+#include <ctype.h>
 #include <isa-l/igzip_lib.h>
 #include <libdeflate.h>
 #include <png.h>
@@ -13,7 +14,7 @@
 #include <sys/param.h>
 #include <sys/stat.h>
 
-enum { PIECE_BYTES = 64 << 10, HEADER_BYTES = 13, ANCILLARY_BIT = 0x20 };
+enum { PIECE_BYTES = 64 << 10, HEADER_BYTES = 13, ANCILLARY_BIT = 0x20, WIDEST_WINDOW = 0x78 };
 
 struct PngStream {
     FILE *file;
@@ -38,7 +39,7 @@ static bool begin_chunk(PngStream *stream) {
     stream->chunk_left = png_get_uint_32(opening);
     memcpy(stream->chunk_name, opening + 4, 4);
     stream->chunk_crc = libdeflate_crc32(0, stream->chunk_name, 4);
-    return true;
+    return isalpha(opening[4]) && isalpha(opening[5]) && isupper(opening[6]) && isalpha(opening[7]);
 }
 
 // Gives the piece's size, or 0 at the end of the chunk or the file.
@@ -128,18 +129,23 @@ bool png_stream_read(PngStream *stream, int rows, Image *band) {
     return stream->rows_read < stream->header.height || read_end(stream);
 }
 
+// ISA-L does not hold the data to the window that it declares, so only the widest is taken.
+static bool start_inflater(PngStream *stream) {
+    isal_inflate_init(&stream->inflater);
+    stream->inflater.crc_flag = ISAL_ZLIB;
+    return feed_inflater(stream) && stream->piece[0] == WIDEST_WINDOW;
+}
+
 PngStream *png_stream_create(const char *path) {
     struct stat status;
     if (stat(path, &status) != 0 || !S_ISREG(status.st_mode))
         return NULL;
     PngStream *stream = memory_zeroed(1, sizeof *stream);
     stream->file = fopen(path, "rbe");
-    if (!stream->file || !read_header(stream)) {
+    if (!stream->file || !read_header(stream) || !start_inflater(stream)) {
         png_stream_destroy(stream);
         return NULL;
     }
-    isal_inflate_init(&stream->inflater);
-    stream->inflater.crc_flag = ISAL_ZLIB;
     stream->filtered = memory_zeroed(image_row_size(&stream->header) + 2, 1);
     stream->last_row = memory_zeroed(image_row_size(&stream->header), 1);
     return stream;

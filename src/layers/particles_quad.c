@@ -66,8 +66,9 @@ void effect_frame_init(EffectFrame *frame, const ParticlesLayer *layer, const Sc
     glm_mat4_mul(copy.projection, copy.view, frame->view_projection);
 }
 
-void effect_position(const EffectFrame *frame, const Particle *particle, double now, double then,
-                     vec3 out) {
+// Where the particle was in the world at age `then`, given its age now.
+static void effect_position(const EffectFrame *frame, const Particle *particle, double now,
+                            double then, vec3 out) {
     double offset[3];
     particle_position(particle, &frame->emitter, then, offset);
     vec3 origin = {frame->origin[0], frame->origin[1], frame->origin[2]};

@@ -22,10 +22,6 @@ typedef struct EffectFrame {
 
 void effect_frame_init(EffectFrame *frame, const ParticlesLayer *layer, const Scene *scene);
 
-// Where the particle was in the world at age `then`, given its age now.
-void effect_position(const EffectFrame *frame, const Particle *particle, double now, double then,
-                     vec3 out);
-
 // `copy` is 0 for the particle itself, and counts back along its trail. False if nothing shows.
 bool effect_quad(const EffectFrame *frame, const Particle *particle, double age, int copy,
                  EffectVertex corners[CORNERS]);

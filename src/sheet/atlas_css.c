@@ -2,15 +2,37 @@
 #include "sheet/atlas.h"
 
 #include <ctype.h>
+#include <stdlib.h>
 #include <string.h>
 
 #define ENDING ".css"
+
+// Clips and frames are all classes, so the clip a_0000 would take the rules of a frame of a.
+static bool check_classes(const Atlas *atlas, Diag *diag) {
+    const Sheet *sheet = atlas->sheet;
+    for (size_t i = 0; i < sheet->clips.count; i++) {
+        const Clip *clip = &sheet->clips.items[i];
+        const char *bar = strrchr(clip->name, '_');
+        if (!bar || !string_is_digits(bar + 1) || strlen(bar + 1) < 4)
+            continue;
+        size_t number = strtoul(bar + 1, NULL, 10);
+        const char *stem = arena_copy(atlas->arena, clip->name, (size_t)(bar - clip->name));
+        for (size_t k = 0; k < sheet->clips.count; k++) {
+            const Clip *other = &sheet->clips.items[k];
+            if (number < other->frame_count && string_equals(other->name, stem))
+                return diag_error(diag, IN_FILE(clip->path),
+                                  "in CSS, the name \"%s\" is also a frame of %s; rename one",
+                                  clip->name, other->path);
+        }
+    }
+    return true;
+}
 
 static bool check_css(const Atlas *atlas, Diag *diag) {
     if (atlas->sheet->settings.alpha == SHEET_PREMULTIPLIED)
         diag_warning(diag, IN_FILE(atlas_file_path(atlas, 0, ENDING)),
                      "browsers take every PNG as straight, so premultiplied frames will look dark");
-    return true;
+    return check_classes(atlas, diag);
 }
 
 static const char *identifier(const Atlas *atlas, const char *name) {

@@ -41,15 +41,31 @@ static const char *object_to_name(const char *name) {
     return markup_is_utf8(name) ? NULL : "is not UTF-8, as an atlas must be";
 }
 
-// The user names OUT.png alone, and OUT.json may well be a job or a package.json.
-static bool is_other_json(const char *path) {
+// Words that any tool's atlas with that ending holds; with two rows, either will do.
+static const struct {
+    const char *ending, *words[2];
+} atlas_marks[] = {
+    {".json", {"\"frames\"", "\"meta\""}},
+    {".json", {"\"frames\"", "\"anims\""}},
+    {".tres", {"gd_resource", "\"SpriteFrames\""}},
+    {".plist", {"<plist", "<key>frames</key>"}},
+    {".atlas", {"size:", "filter:"}},
+    {".css", {"@keyframes glbake-", "background-position"}},
+};
+
+// The user names OUT.png alone, and OUT.json may well be a job, or OUT.css their own style sheet.
+static bool is_other_file(const char *path) {
     Text text = {0};
-    bool is_read =
-        path_has_extension(path, ".json") && file_read(path, LIMIT_JOB_BYTES, &text) == 0;
-    cJSON *json = is_read ? cJSON_Parse(text.data) : NULL;
-    bool is_other = cJSON_GetArraySize(json) && !cJSON_HasObjectItem(json, "meta") &&
-                    !cJSON_HasObjectItem(json, "textures") && !cJSON_HasObjectItem(json, "anims");
-    cJSON_Delete(json);
+    bool is_atlas = false;
+    for (size_t i = 0; i < COUNT_OF(atlas_marks); i++) {
+        if (!path_has_extension(path, atlas_marks[i].ending))
+            continue;
+        if (!text.length)
+            file_read(path, LIMIT_JOB_BYTES, &text);
+        is_atlas |= text.length && strstr(text.data, atlas_marks[i].words[0]) &&
+                    strstr(text.data, atlas_marks[i].words[1]);
+    }
+    bool is_other = text.length && !is_atlas;
     text_finish(&text);
     return is_other;
 }
@@ -59,7 +75,7 @@ static bool check_target(const Sheet *sheet, const char *path, Diag *diag) {
         return diag_error(diag, IN_FILE(path),
                           "the sheet is made from this file, so it is not overwritten; choose "
                           "another -o");
-    if (is_other_json(path))
+    if (is_other_file(path))
         return diag_error(diag, IN_FILE(path),
                           "this file is no atlas, so it is not overwritten; choose another -o");
     if (strlen(path_name(path)) > NAME_MAX)

@@ -107,6 +107,9 @@ static Job *create_folder_job(const JobOptions *given, JobFile *file, Diag *diag
         const char *path = given->overrides.items[i].path;
         if (strcasecmp(path, "fps") == 0 || strncasecmp(path, "sheet", strlen("sheet")) == 0)
             *LIST_PUSH(arena, &options->overrides) = given->overrides.items[i];
+        else
+            diag_warning(diag, IN_FILE(file->path), "%s does nothing to a folder of frames",
+                         given->overrides.items[i].option);
     }
     file->options = options;
     file->root = *value_parse(

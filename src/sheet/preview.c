@@ -1,11 +1,10 @@
 #include "sheet/preview.h"
 
 #include "base/embedded.h"
+#include "base/markup.h"
 #include "base/path.h"
 
 #include <string.h>
-
-#define DATA_MARK "@SHEET@"
 
 static const char *to_base64(Arena *arena, const OutputFile *file) {
     Text text = {0};
@@ -47,25 +46,13 @@ static cJSON *create_data(const Atlas *atlas, const OutputFile *pictures, size_t
     return data;
 }
 
-// With no "<" in it, no name can end the script element that holds the JSON.
-static void add_inside_script(Text *out, const char *json) {
-    for (const char *bracket; (bracket = strchr(json, '<')); json = bracket + 1) {
-        text_append(out, json, (size_t)(bracket - json));
-        text_add(out, "\\u003c");
-    }
-    text_add(out, json);
-}
-
 void preview_write(const Atlas *atlas, const OutputFile *pictures, size_t count, const char *path) {
     const char *template = embedded_find("src/sheet/preview.html")->bytes;
-    const char *mark = strstr(template, DATA_MARK);
     cJSON *data = create_data(atlas, pictures, count);
-    char *json = memory_require(cJSON_PrintUnformatted(data));
     Text out = {0};
-    text_append(&out, template, (size_t)(mark - template));
-    add_inside_script(&out, json);
-    text_add(&out, mark + strlen(DATA_MARK));
+    const char *rest = markup_copy_until(&out, template, "@SHEET@");
+    markup_add_script_json(&out, data);
+    text_add(&out, rest);
     atlas_add_text(atlas, path, &out);
-    cJSON_free(json);
     cJSON_Delete(data);
 }

@@ -1,7 +1,6 @@
 #include "suite/find.h"
 
 #include "base/file.h"
-#include "base/limits.h"
 #include "base/path.h"
 #include "suite/walk.h"
 
@@ -16,7 +15,7 @@ static const char *part_below(Arena *arena, const char *path, const char *root) 
         if (!string_equals(path_name(path), "."))
             part = *part ? path_join(arena, path_name(path), part) : path_name(path);
         path = path_folder(arena, path);
-        if (walk_is_same_place(path, root))
+        if (file_is_same_place(path, root))
             return part;
     }
     return NULL;
@@ -45,7 +44,7 @@ static void add_file(Suite *suite, const char *folder, const char *relative) {
 static bool is_root(Suite *suite, const char *folder) {
     const char *root = suite->folders.root;
     const char *real = arena_adopt(&suite->arena, realpath(folder, NULL));
-    return walk_is_same_place(folder, root) ||
+    return file_is_same_place(folder, root) ||
            (real && !file_exists(root) && string_equals(path_name(real), root));
 }
 
@@ -68,7 +67,11 @@ static bool add_path(Suite *suite, const char *path, Diag *diag) {
     size_t before = suite->files.count;
     for (size_t i = 0; i < walk.files.count; i++) {
         const char *relative = walk.files.items[i];
-        if (path_has_extension(relative, ".json") && path_name(relative)[0] != '_')
+        if (!path_has_extension(relative, ".json"))
+            continue;
+        if (path_name(relative)[0] == '_')
+            *LIST_PUSH(&suite->arena, &suite->bases) = path_join(&suite->arena, path, relative);
+        else
             add_file(suite, path, relative);
     }
     suite->is_whole |= is_root(suite, path);
@@ -86,7 +89,7 @@ static void sort_and_drop_repeats(Suite *suite) {
     size_t kept = 0;
     for (size_t i = 0; i < suite->files.count; i++) {
         if (!kept || !string_equals(files[kept - 1].name, files[i].name) ||
-            !walk_is_same_place(files[kept - 1].path, files[i].path))
+            !file_is_same_place(files[kept - 1].path, files[i].path))
             files[kept++] = files[i];
     }
     suite->files.count = kept;
@@ -141,6 +144,16 @@ static bool index_names(Suite *suite, Diag *diag) {
     return ok;
 }
 
+static bool changes_cases(const JobOptions *options) {
+    bool changes = options->case_glob;
+    for (size_t i = 0; i < options->overrides.count; i++) {
+        const char *path = options->overrides.items[i].path;
+        changes |= strncasecmp(path, "cases", strlen("cases")) == 0 ||
+                   strncasecmp(path, "matrix", strlen("matrix")) == 0;
+    }
+    return changes;
+}
+
 bool suite_find(Suite *suite, StringList paths, SuiteFolders folders, const JobOptions *options,
                 Diag *diag) {
     *suite = (Suite){.folders = folders};
@@ -152,7 +165,7 @@ bool suite_find(Suite *suite, StringList paths, SuiteFolders folders, const JobO
     sort_and_drop_repeats(suite);
     for (size_t i = 0; i < suite->files.count; i++)
         add_cases(suite, &suite->files.items[i], options);
-    suite->is_whole &= !options->case_glob;
+    suite->is_whole &= !changes_cases(options);
     if (!suite->jobs.count)
         return diag_error(diag, NOWHERE, "no jobs found: no case matches --case \"%s\"",
                           options->case_glob);
@@ -164,6 +177,7 @@ void suite_finish(Suite *suite) {
         job_file_destroy(suite->files.items[i].file);
         diag_finish(&suite->files.items[i].diag);
     }
+    input_set_finish(&suite->inputs);
     text_finish(&suite->faulty_text);
     arena_finish(&suite->arena);
     *suite = (Suite){0};
@@ -172,56 +186,4 @@ void suite_finish(Suite *suite) {
 Job *suite_job_load(const SuiteJob *job, Diag *diag) {
     diag_merge(diag, &job->source->diag);
     return job->source->file ? job_create(job->source->file, job->case_index, diag) : NULL;
-}
-
-static int compare_strings(const void *a, const void *b) {
-    return strcmp(*(const char *const *)a, *(const char *const *)b);
-}
-
-static void note_faulty_text(Suite *suite, const SuiteFile *source) {
-    if (!source->file)
-        file_read(source->path, LIMIT_JOB_BYTES, &suite->faulty_text);
-    for (size_t i = 0; source->file && i < source->file->inputs.files.count; i++)
-        text_add(&suite->faulty_text, source->file->inputs.files.items[i]->bytes);
-}
-
-// Sorted.
-static StringList list_inputs(Suite *suite) {
-    StringList identities = {0};
-    // These are listed apart, since a job with a fault gives no inputs.
-    for (size_t i = 0; i < suite->files.count; i++) {
-        const char *real = arena_adopt(&suite->arena, realpath(suite->files.items[i].path, NULL));
-        *LIST_PUSH(&suite->arena, &identities) = real ? real : "";
-    }
-    const SuiteFile *last_faulty = NULL;
-    for (size_t i = 0; i < suite->jobs.count; i++) {
-        Diag reported_elsewhere = {0};
-        Job *job = suite_job_load(&suite->jobs.items[i], &reported_elsewhere);
-        for (size_t k = 0; job && k < job->inputs.files.count; k++)
-            *LIST_PUSH(&suite->arena, &identities) =
-                arena_string(&suite->arena, job->inputs.files.items[k]->identity);
-        if (!job && last_faulty != suite->jobs.items[i].source) {
-            last_faulty = suite->jobs.items[i].source;
-            note_faulty_text(suite, last_faulty);
-        }
-        job_destroy(job);
-        diag_finish(&reported_elsewhere);
-    }
-    if (identities.count)
-        qsort(identities.items, identities.count, sizeof *identities.items, compare_strings);
-    return identities;
-}
-
-bool suite_reads_file(Suite *suite, const char *path) {
-    const char *identity = arena_adopt(&suite->arena, realpath(path, NULL));
-    if (!identity)
-        return false;
-    if (!suite->inputs.items)
-        suite->inputs = list_inputs(suite);
-    const char *name = path_name(path);
-    if (suite->faulty_text.length &&
-        memmem(suite->faulty_text.data, suite->faulty_text.length, name, strlen(name)))
-        return true;
-    return suite->inputs.items && bsearch(&identity, suite->inputs.items, suite->inputs.count,
-                                          sizeof identity, compare_strings) != NULL;
 }

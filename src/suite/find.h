@@ -1,6 +1,7 @@
 // Turns the paths of a command line into named jobs, one for each case, in a stable order.
 #pragma once
 
+#include "base/input_set.h"
 #include "job/job.h"
 
 #define SUITE_DEFAULT_ROOT "jobs"
@@ -31,9 +32,10 @@ typedef struct Suite {
     LIST(SuiteFile) files;
     LIST(SuiteJob) jobs; // a file that cannot be read is one job
     const SuiteJob **by_name;
-    StringList inputs; // sorted identities, once suite_reads_file has needed them
-    Text faulty_text;  // likewise: the text of every job that has a fault
-    bool is_whole;     // every case of every job below the root is here
+    StringList bases; // the files that serve "extends" alone
+    InputSet inputs;  // empty until suite_inputs is asked
+    Text faulty_text; // likewise: the text of every job that has a fault
+    bool is_whole;    // every case of every job below the root is here
 } Suite;
 
 // With no paths, the root is searched. The options must outlive the suite, and are looked at again
@@ -47,7 +49,3 @@ const SuiteJob *suite_job_named(const Suite *suite, const char *name);
 
 // NULL after reporting all faults.
 Job *suite_job_load(const SuiteJob *job, Diag *diag);
-
-// Whether the file is an input of any job. The first call for a file that exists loads them all.
-// A job with a fault is taken to read any file whose name stands in its text.
-bool suite_reads_file(Suite *suite, const char *path);

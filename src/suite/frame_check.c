@@ -20,7 +20,7 @@ static int probe_coordinate(const Job *job, const Probe *probe, int axis) {
     return MIN((int)((probe->at[axis] + 0.5) * job->scale), (axis ? job->height : job->width) - 1);
 }
 
-bool frame_check_validate(const Job *job, Diag *diag) {
+bool frame_check_validate_probes(const Job *job, Diag *diag) {
     bool ok = true;
     for (size_t i = 0; i < job->test.probes.count; i++) {
         const Probe *probe = &job->test.probes.items[i];
@@ -32,14 +32,18 @@ bool frame_check_validate(const Job *job, Diag *diag) {
             ok = field_error(diag, probe->field, "there is no frame %d; the frames are 0 to %zu",
                              probe->frame, job->timeline.frame_count - 1);
     }
+    return ok;
+}
+
+bool frame_check_validate_ignore(const Job *job, Diag *diag) {
     Arena scratch = {0};
     CompareSettings settings = job_compare_settings(job, &scratch);
-    if (job->test.golden && compare_ignores_all(&settings, job->width, job->height))
-        ok = diag_error(diag, IN_FILE(job->path),
-                        "test.ignore covers the whole picture, so no change could fail; for "
-                        "probes alone, set test.golden to false");
+    bool is_blind = compare_ignores_all(&settings, job->width, job->height);
     arena_finish(&scratch);
-    return ok;
+    return !is_blind ||
+           diag_error(diag, IN_FILE(job->path),
+                      "test.ignore covers the whole picture, so no change could fail; for "
+                      "probes alone, drop it and set test.golden to false");
 }
 
 static const char *frame_label(const FrameCheck *check, size_t number) {

@@ -24,8 +24,9 @@ typedef struct FrameCheck {
     float first_color[4];
 } FrameCheck;
 
-// Reports probes that lie outside the job's pictures, and settings under which nothing could fail.
-bool frame_check_validate(const Job *job, Diag *diag);
+// They report probes that lie outside the job's pictures, and rectangles that leave no pixel.
+bool frame_check_validate_probes(const Job *job, Diag *diag);
+bool frame_check_validate_ignore(const Job *job, Diag *diag);
 
 // Adds what it finds to the verdict. False if the job could not be drawn.
 bool frame_check_run(FrameCheck *check, Renderer *renderer);

@@ -1,12 +1,11 @@
 #include "suite/goldens.h"
 
 #include "base/file.h"
+#include "base/file_write.h"
 #include "base/path.h"
 #include "image/png_write.h"
 
-#include <errno.h>
 #include <stdlib.h>
-#include <string.h>
 #include <unistd.h>
 
 const char *pictures_path(PictureSet set, size_t frame, const char *ending, Arena *arena) {
@@ -28,9 +27,8 @@ StringList pictures_list_frames(PictureSet set, size_t first, const char *ending
     return paths;
 }
 
-bool pictures_remove_file(const char *path, Diag *diag) {
-    return !file_exists(path) || unlink(path) == 0 || errno == ENOENT ||
-           diag_machine_error(diag, IN_FILE(path), "cannot remove: %s", strerror(errno));
+static bool is_input(PictureSet set, const char *path) {
+    return inputs_find(&set.job->inputs, path) || (set.spared && input_set_has(set.spared, path));
 }
 
 bool pictures_remove(PictureSet set, size_t kept, const char *ending, Diag *diag) {
@@ -42,8 +40,7 @@ bool pictures_remove(PictureSet set, size_t kept, const char *ending, Diag *diag
         *LIST_PUSH(&scratch, &paths) = arena_format(&scratch, "%s%s", set.stem, ending);
     bool ok = true;
     for (size_t i = 0; i < paths.count && ok; i++)
-        ok = inputs_find(&set.job->inputs, paths.items[i]) ||
-             pictures_remove_file(paths.items[i], diag);
+        ok = is_input(set, paths.items[i]) || file_remove(paths.items[i], diag);
     if (had_frames)
         rmdir(set.stem); // which fails, as it should, unless the folder is now empty
     arena_finish(&scratch);
@@ -56,9 +53,9 @@ bool pictures_write(PictureSet set, size_t frame, const char *ending, const Imag
     const char *path = pictures_path(set, frame, ending, &scratch);
     Compression compression =
         string_equals(ending, GOLDEN_ENDING) ? COMPRESSION_SMALL : COMPRESSION_FAST;
-    bool ok = inputs_find(&set.job->inputs, path)
+    bool ok = is_input(set, path)
                   ? diag_error(diag, IN_FILE(path),
-                               "the job reads this file, so it is not overwritten; rename one")
+                               "a job reads this file, so it is not overwritten; rename one")
                   : image_save_png(picture, compression, path, diag);
     arena_finish(&scratch);
     return ok;

@@ -1,6 +1,7 @@
 // Where one job's pictures lie: STEM.png for a still, and STEM/0000.png, ... for a sequence.
 #pragma once
 
+#include "base/input_set.h"
 #include "job/job.h"
 
 #define GOLDEN_ENDING ".png"
@@ -14,6 +15,7 @@
 typedef struct PictureSet {
     const char *stem;
     const Job *job;
+    const InputSet *spared; // what the other jobs read; may be NULL
 } PictureSet;
 
 const char *pictures_path(PictureSet set, size_t frame, const char *ending, Arena *arena);
@@ -22,12 +24,9 @@ const char *pictures_path(PictureSet set, size_t frame, const char *ending, Aren
 StringList pictures_list_frames(PictureSet set, size_t first, const char *ending, Arena *arena);
 
 // Removes what the job does not draw: all from frame `kept` on, and those of its other form.
-// The job's inputs stay.
+// Inputs stay.
 bool pictures_remove(PictureSet set, size_t kept, const char *ending, Diag *diag);
 
-// Refuses to overwrite an input of the job.
+// Refuses to overwrite an input.
 bool pictures_write(PictureSet set, size_t frame, const char *ending, const Image *picture,
                     Diag *diag);
-
-// Removes the file if it is there.
-bool pictures_remove_file(const char *path, Diag *diag);

@@ -4,6 +4,7 @@
 #include "base/file.h"
 #include "base/file_write.h"
 #include "base/limits.h"
+#include "base/markup.h"
 #include "suite/verdict.h"
 #include "suite/verdict_text.h"
 
@@ -52,32 +53,14 @@ static void embed_pictures(cJSON *jobs) {
     }
 }
 
-// With no "<" in it, no text can end the script element that holds the data.
-static void add_data(Text *out, const cJSON *document) {
-    char *json = memory_require(cJSON_PrintUnformatted(document));
-    char *rest = json;
-    for (const char *part; (part = strsep(&rest, "<"));) {
-        text_add(out, part);
-        text_add(out, rest ? "\\u003c" : "");
-    }
-    cJSON_free(json);
-}
-
-// Copies the template up to the mark, and gives what follows the mark.
-static const char *copy_until(Text *out, const char *template, const char *mark) {
-    const char *found = strstr(template, mark);
-    text_append(out, template, (size_t)(found - template));
-    return found + strlen(mark);
-}
-
 bool html_page_write(const char *script, const cJSON *document, const char *path, Diag *diag) {
     Text page = {0};
     const char *rest = embedded_find("src/suite/report/report.html")->bytes;
-    rest = copy_until(&page, rest, "/* STYLE */");
+    rest = markup_copy_until(&page, rest, "/* STYLE */");
     text_add(&page, embedded_find("src/suite/report/report.css")->bytes);
-    rest = copy_until(&page, rest, "/* DATA */");
-    add_data(&page, document);
-    rest = copy_until(&page, rest, "/* SCRIPT */");
+    rest = markup_copy_until(&page, rest, "/* DATA */");
+    markup_add_script_json(&page, document);
+    rest = markup_copy_until(&page, rest, "/* SCRIPT */");
     text_add(&page, embedded_find("src/suite/report/page.js")->bytes);
     text_add(&page, embedded_find(script)->bytes);
     text_add(&page, rest);

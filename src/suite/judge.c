@@ -164,7 +164,8 @@ static void prepare_out(Trial *trial, const Job *job) {
     Verdict *verdict = trial->verdict;
     if (!trial->settings->out)
         return;
-    PictureSet out = {path_join(&verdict->arena, trial->settings->out, verdict->job->name), job};
+    PictureSet out = {path_join(&verdict->arena, trial->settings->out, verdict->job->name), job,
+                      trial->settings->spared};
     pictures_remove(out, 0, ACTUAL_ENDING, &verdict->output);
     pictures_remove(out, 0, DIFF_ENDING, &verdict->output);
     if (!trial->settings->update)
@@ -175,11 +176,12 @@ static Outcome judge_loaded(Judge *judge, const Job *job, Verdict *verdict) {
     const JudgeSettings *settings = &judge->settings;
     verdict->frame_count = job->timeline.frame_count;
     verdict->driver = fingerprint(judge, job->needs_desktop_gl, &verdict->diag);
-    if (!verdict->driver || !frame_check_validate(job, &verdict->diag))
+    if (!verdict->driver || !frame_check_validate_probes(job, &verdict->diag) ||
+        !frame_check_validate_ignore(job, &verdict->diag))
         return OUTCOME_FAILED;
     Trial trial = {.settings = settings, .verdict = verdict};
     trial.check = (FrameCheck){.verdict = verdict,
-                               .goldens = {golden_stem(&trial, job), job},
+                               .goldens = {golden_stem(&trial, job), job, settings->spared},
                                .threads = settings->threads,
                                .stops_early = settings->stops_early};
     prepare_out(&trial, job);

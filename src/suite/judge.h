@@ -7,6 +7,7 @@
 // With `out` NULL and no `update`, no file is written.
 typedef struct JudgeSettings {
     const char *golden, *out;
+    const InputSet *spared; // may be NULL
     bool update, allow_drift, skip_unchanged;
     bool stops_early; // at the first frame that fails, with no search for the cause
     int threads;      // that compare, beside the one that draws

@@ -9,6 +9,7 @@ sources += files(
   'orphans.c',
   'pool.c',
   'record.c',
+  'suite_inputs.c',
   'verdict.c',
   'verdict_text.c',
   'walk.c',

@@ -1,8 +1,11 @@
 #include "suite/orphans.h"
 
 #include "base/file.h"
+#include "base/file_write.h"
 #include "base/path.h"
 #include "suite/goldens.h"
+#include "suite/record.h"
+#include "suite/suite_inputs.h"
 #include "suite/walk.h"
 
 #include <stdlib.h>
@@ -18,6 +21,19 @@ static bool has_fault(const SuiteJob *job) {
     return is_faulty;
 }
 
+// A bare shader is tested only when it is named, but its record says which file it is.
+static bool is_stem_of_a_shader(Suite *suite, const char *stem) {
+    Arena *arena = &suite->arena;
+    Diag ignored = {0};
+    Record record;
+    PictureSet goldens = {.stem = path_join(arena, suite->folders.golden, stem)};
+    bool is_read = record_read(&record, goldens, arena, &ignored) && record.inputs.count;
+    diag_finish(&ignored);
+    const char *folder = path_join(arena, suite->folders.root, path_folder(arena, stem));
+    return is_read && !path_has_extension(record.inputs.items[0].name, ".json") &&
+           file_exists(path_join(arena, folder, record.inputs.items[0].name));
+}
+
 static bool is_stem_of_a_job(Suite *suite, const char *stem) {
     for (const char *at = path_name(stem);; at++) {
         if (*at && *at != '@' && *at != DRIVER_MARK)
@@ -27,7 +43,7 @@ static bool is_stem_of_a_job(Suite *suite, const char *stem) {
         if (job && (*at != '@' || has_fault(job)))
             return true;
         if (!*at)
-            return false;
+            return is_stem_of_a_shader(suite, stem);
     }
 }
 
@@ -65,7 +81,7 @@ StringList orphans_find(Suite *suite, Diag *diag) {
         return orphans;
     for (size_t i = 0; i < walk.files.count; i++) {
         const char *path = path_join(arena, folders->golden, walk.files.items[i]);
-        if (is_orphan(suite, walk.files.items[i]) && !suite_reads_file(suite, path))
+        if (is_orphan(suite, walk.files.items[i]) && !suite_may_read(suite, path))
             *LIST_PUSH(arena, &orphans) = path;
     }
     return orphans;
@@ -74,9 +90,9 @@ StringList orphans_find(Suite *suite, Diag *diag) {
 bool orphans_remove(Suite *suite, StringList orphans, Diag *diag) {
     bool ok = true;
     for (size_t i = 0; i < orphans.count; i++) {
-        ok &= pictures_remove_file(orphans.items[i], diag);
+        ok &= file_remove(orphans.items[i], diag);
         const char *folder = path_folder(&suite->arena, orphans.items[i]);
-        while (!walk_is_same_place(folder, suite->folders.golden) && rmdir(folder) == 0)
+        while (!file_is_same_place(folder, suite->folders.golden) && rmdir(folder) == 0)
             folder = path_folder(&suite->arena, folder);
     }
     return ok;

@@ -11,24 +11,17 @@ typedef struct Ancestor {
     const struct Ancestor *parent;
 } Ancestor;
 
-bool walk_is_same_place(const char *a, const char *b) {
-    struct stat first;
-    struct stat second;
-    return a && b && stat(*a ? a : ".", &first) == 0 && stat(*b ? b : ".", &second) == 0 &&
-           first.st_dev == second.st_dev && first.st_ino == second.st_ino;
-}
-
 static bool may_enter(const Walk *walk, const char *path, const Ancestor *ancestor) {
     struct stat status;
     if (!walk->follows_links && lstat(path, &status) == 0 && S_ISLNK(status.st_mode))
         return false;
     // A link may lead back to a folder above it.
     for (; ancestor; ancestor = ancestor->parent) {
-        if (walk_is_same_place(path, ancestor->path))
+        if (file_is_same_place(path, ancestor->path))
             return false;
     }
-    return !walk_is_same_place(path, walk->left_out[0]) &&
-           !walk_is_same_place(path, walk->left_out[1]);
+    return !file_is_same_place(path, walk->left_out[0]) &&
+           !file_is_same_place(path, walk->left_out[1]);
 }
 
 static bool walk_below(Walk *walk, const char *below, const Ancestor *folder) {
@@ -41,7 +34,11 @@ static bool walk_below(Walk *walk, const char *below, const Ancestor *folder) {
             continue;
         const char *path = path_join(walk->arena, folder->path, names.items[i]);
         const char *relative = path_join(walk->arena, below, names.items[i]);
-        if (!file_is_folder(path))
+        if (walk->follows_links && !file_exists(path) && !*path_extension(path))
+            ok = diag_error(
+                walk->diag, IN_FILE(path),
+                "the link is broken, and may have led to a folder of jobs; mend or remove it");
+        else if (!file_is_folder(path))
             *LIST_PUSH(walk->arena, &walk->files) = relative;
         else if (may_enter(walk, path, folder))
             ok &= walk_below(walk, relative, &(Ancestor){path, folder});

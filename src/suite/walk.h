@@ -14,6 +14,3 @@ typedef struct Walk {
 
 // Passes over hidden files and folders. False after reporting a folder that cannot be read.
 bool walk_folder(Walk *walk);
-
-// Whether both paths lead to one file or folder. Either may be NULL.
-bool walk_is_same_place(const char *a, const char *b);

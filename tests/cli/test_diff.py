@@ -1,5 +1,6 @@
 """`glbake diff`, held to NumPy."""
 
+import os
 import struct
 import zlib
 
@@ -168,3 +169,8 @@ def test_bad_files_and_options_are_named(work):
                                (["a.png", "-o", "./a.png"], "not overwritten")]:
         assert message in work.run("diff", "a.png", *arguments, status=2).err
     assert work.run("diff", "cut.png", "a.png", "--json", status=2).json["match"] is False
+
+
+def test_json_is_utf8_whatever_the_file_is_called(work):
+    name = os.fsdecode(b"a\xff.png")
+    assert "a.png" in work.run("diff", name, name, "--json", status=2).bytes.decode("utf-8")

@@ -174,7 +174,7 @@ def test_an_input_is_never_overwritten(work):
     before = (work / "gem.png").read_bytes()
     (work / "link.png").symlink_to("gem.png")
     for arguments in [], ["-o", "link.png"]:
-        assert "the job reads this file" in work.run("render", "gem.json", *arguments, status=2).err
+        assert "this run reads the file" in work.run("render", "gem.json", *arguments, status=2).err
     assert (work / "gem.png").read_bytes() == before
 
 
@@ -238,3 +238,14 @@ def test_progress_and_colour_appear_on_a_terminal(work):
     assert b"\x1b[31merror" in on_a_terminal(work, "render", "none.json")
     assert b"\x1b" not in on_a_terminal(work, "render", "none.json", NO_COLOR="1")
     assert b"redirect it" in on_a_terminal(work, "render", "still.json", "-o", "-")
+
+
+@pytest.mark.parametrize("side", [256, 1024])
+def test_a_tiled_picture_is_compressed(work, side):
+    work.write("tiles.frag", """precision highp float;
+        void main() {
+            vec2 at = mod(floor(gl_FragCoord.xy), 32.0);
+            gl_FragColor = vec4(fract(sin(dot(at, vec2(12.9, 78.2)) + vec3(0, 1, 2)) * 4375.5), 1);
+        }""")
+    file = work.run("render", "tiles.frag", "--size", f"{side}x{side}", "-o", "-").bytes
+    assert len(file) < 0.3 * 3 * side * side

@@ -232,3 +232,14 @@ def test_the_projects_own_jobs_have_no_findings(work):
     jobs = sorted((ROOT / "jobs").rglob("[!_]*.json"))
     report = work.run("check", "--portability", "--json", *jobs, status=None).json
     assert report["findings"] == [] and report["ok"] and len(report["jobs"]) >= len(jobs) > 0
+
+
+@pytest.mark.parametrize("test, words", [
+    ({"ignore": [[0, 0, 8, 8]]}, "covers the whole picture"),
+    ({"ignore": [[0, 0, 8, 8]], "golden": False, "probes": [{"at": [0, 0], "color": "red"}]},
+     "covers the whole picture"),
+    ({"probes": [{"at": [8, 0], "color": "red"}]}, "outside the 8 x 8 picture"),
+])
+def test_an_override_does_not_excuse_blind_settings(work, test, words):
+    work.write("job.json", {"size": [8, 8], "layers": [], "test": test})
+    assert words in work.run("check", "--portability", "job.json", "--seed", 2, status=2).err

@@ -281,3 +281,17 @@ def test_packed_templates_are_at_least_85_percent_full(work):
         rects = {tuple(entry["frame"].values()) for entry in atlas["frames"].values()}
         height, width = read_png(work / "s.png").shape[:2]
         assert sum((w + 4) * (h + 4) for _, _, w, h in rects) >= 0.85 * (width + 2) * (height + 2)
+
+
+def test_a_clip_named_like_a_frame_is_refused_in_css(work):
+    for name in "a", "a_0000":
+        work.write(f"{name}.json", {"size": [2, 2], "background": "red", "layers": []})
+    arguments = ["sheet", "a.json", "a_0000.json", "-o", "s.png"]
+    assert "also a frame of a.json" in work.run(*arguments, "--atlas", "css", status=2).err
+    work.run(*arguments)
+
+
+def test_options_that_a_folder_cannot_take_are_named(work):
+    work.write("shots/0.png", np.full((2, 2, 3), 9))
+    result = work.run("sheet", "shots", "-o", "s.png", "--size", "4x4", "--fps", 5)
+    assert "--size 4x4 does nothing" in result.err and "--fps" not in result.err

@@ -65,7 +65,7 @@ static size_t fast_size(Text bytes) {
 // Sixteen even levels hold half a byte each, which a search for repeats only spoils.
 UNIT_TEST(repeats_are_sought_where_they_pay) {
     assert_in_range(fast_size(noise(1, 1000000, 16, SIZE_MAX)), 500000, 515000);
-    assert_in_range(fast_size(noise(1, 1000000, 16, 700)), 1, 250000);
+    assert_in_range(fast_size(noise(1, 1000000, 16, 700)), 1, 30000);
     assert_in_range(fast_size(noise(1, 1000000, 1, SIZE_MAX)), 1, 10000);
     assert_in_range(fast_size(noise(1, 1000000, 256, SIZE_MAX)), 1000000, 1002000);
 }
@@ -155,10 +155,28 @@ UNIT_TEST(a_stream_refuses_damage) {
     assert_in_range(taken, 0, 50);
 }
 
+// libpng refuses both, though the rows can be had from them.
+UNIT_TEST(a_stream_refuses_a_false_window_and_a_false_chunk_name) {
+    for (int fault = 0; fault < 3; fault++) {
+        Text data = {0};
+        deflate_append("\0rgb", 4, COMPRESSION_SMALL, &data);
+        memcpy(data.data, fault == 1 ? "\xF8\x00" : "\x78\x01", 2);
+        Text file = {0};
+        image_png_add_header(&(Image){.width = 1, .height = 1, .depth = 8}, 3, &file);
+        image_png_add_chunk(fault == 2 ? "t1Xt" : "tEXt", "a\0b", 3, &file);
+        image_png_add_chunk("IDAT", data.data, data.length, &file);
+        image_png_add_chunk("IEND", NULL, 0, &file);
+        assert_int_equal(is_streamed(file), !fault);
+        text_finish(&data);
+    }
+}
+
 int main(void) {
-    const struct CMUnitTest tests[] = {cmocka_unit_test(literals_spell_bytes_that_the_sample_lacks),
-                                       cmocka_unit_test(repeats_are_sought_where_they_pay),
-                                       cmocka_unit_test(a_stream_gives_the_pixels_of_libpng),
-                                       cmocka_unit_test(a_stream_refuses_damage)};
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(literals_spell_bytes_that_the_sample_lacks),
+        cmocka_unit_test(repeats_are_sought_where_they_pay),
+        cmocka_unit_test(a_stream_gives_the_pixels_of_libpng),
+        cmocka_unit_test(a_stream_refuses_damage),
+        cmocka_unit_test(a_stream_refuses_a_false_window_and_a_false_chunk_name)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

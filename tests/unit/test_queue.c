@@ -40,8 +40,22 @@ UNIT_TEST(commits_keep_their_order_and_the_bytes_their_limit) {
     }
 }
 
+UNIT_TEST(a_task_does_not_wait_for_a_partner_that_never_comes) {
+    Tally tally = {0};
+    Queue *queue = queue_create(&(QueueSettings){2, ROOM, &tally, process, commit});
+    usleep(10000);
+    for (int i = 0; i < 2; i++) {
+        queue_push(queue, &tally.items[i], 1);
+        for (int waited = 0; waited < 60000 && tally.committed <= i; waited++)
+            usleep(1000);
+        assert_int_equal(tally.committed, i + 1);
+    }
+    queue_destroy(queue);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(commits_keep_their_order_and_the_bytes_their_limit)};
+        cmocka_unit_test(commits_keep_their_order_and_the_bytes_their_limit),
+        cmocka_unit_test(a_task_does_not_wait_for_a_partner_that_never_comes)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
