@@ -66,13 +66,11 @@ static Text take_sample(const char *bytes, size_t size) {
 // detail. The usual search loses track of detail that does repeat, as in tiles.
 static Search choose_search(const Text *sample) {
     Text searched = {0};
-    Text literal = {0};
     append_with_isal(sample->data, sample->length, SEARCH_THOROUGH, &searched);
-    deflate_literals_append((const uint8_t *)sample->data, sample->length, sample, &literal);
-    double gain = (double)literal.length / (double)searched.length;
-    double bits = 8 * (double)literal.length / (double)sample->length;
+    double literal = (double)deflate_literals_size(sample);
+    double gain = literal / (double)searched.length;
+    double bits = 8 * literal / (double)sample->length;
     text_finish(&searched);
-    text_finish(&literal);
     if (gain < LEAST_GAIN && sample->length / SLICE_BYTES >= LEAST_SLICES)
         return SEARCH_NONE;
     return gain > TILED_GAIN && bits > DETAILED_BITS ? SEARCH_THOROUGH : SEARCH_USUAL;

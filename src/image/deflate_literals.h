@@ -7,3 +7,6 @@
 
 // Appends a zlib stream whose Huffman code suits `sample`, and can spell any byte.
 void deflate_literals_append(const uint8_t *bytes, size_t size, const Text *sample, Text *out);
+
+// About how many bytes the sample itself would take.
+size_t deflate_literals_size(const Text *sample);
