@@ -16,6 +16,7 @@ import numpy as np
 sys.path.insert(0, str(Path(__file__).resolve().parent.parent / "tests"))
 
 from harness import BUILD, Workspace, npm_packages  # noqa: E402
+from pictures import Picture  # noqa: E402
 
 PACKAGE = "gl-transitions@1.71.0"
 SIDE = 128
@@ -31,7 +32,7 @@ def write_pictures(work: Workspace) -> None:
     work.write("other.png", 255 * np.dstack([(x + rings) / 2] * 3))
 
 
-def write_job(work: Workspace, transition: dict, progress: list[float]) -> str:
+def write_job(work: Workspace, transition: dict[str, str], progress: list[float]) -> str:
     """Frame i has the ith value of progress."""
     name = transition["name"]
     uniforms = {"from": {"texture": "from.png"}, "to": {"texture": "to.png"},
@@ -40,11 +41,12 @@ def write_job(work: Workspace, transition: dict, progress: list[float]) -> str:
                    for sampler in re.findall(r"uniform\s+sampler2D\s+(\w+)", transition["glsl"])}}
     layer = {"type": "shader", "fragment": work.write(f"{name}.glsl", transition["glsl"]),
              "uniforms": uniforms}
-    return work.write(f"{name}.json", {"size": [SIDE, SIDE], "time": list(range(len(progress))),
+    job: str = work.write(f"{name}.json", {"size": [SIDE, SIDE], "time": list(range(len(progress))),
                                        "layers": [layer]})
+    return job
 
 
-def draw(work: Workspace, job: str, driver: dict[str, str]) -> np.ndarray | None:
+def draw(work: Workspace, job: str, driver: dict[str, str]) -> Picture | None:
     """All the frames, or None if the driver crashes or hangs."""
     result = work.run("render", job, "-o", "-", "--raw", env=driver, status=None)
     if result.status == 3:
