@@ -5,3 +5,5 @@ foreach name : unit_tests
 endforeach
 
 shared_library('EGL', 'faulty_egl.c', soversion: 1, dependencies: cc.find_library('dl', required: false))
+
+subdir('fuzz')

@@ -1,0 +1,109 @@
+// The input is a fragment shader. After it may come, each behind a line of "@@": a vertex shader,
+// the file "a.glsl", common code, and three digits or letters for the dialect, the variation and
+// the kind of layer. An empty part is left out.
+#include "fuzz.h"
+#include "scratch.h"
+
+#include "glsl/mutations.h"
+#include "glsl/program_source.h"
+
+#include <string.h>
+
+static const char *take_text(Arena *arena, char **rest) {
+    return arena_string(arena, *rest ? fuzz_take_part(rest, "\n@@\n") : "");
+}
+
+static const Source *take_source(Arena *arena, char **rest, const char *name) {
+    const char *text = take_text(arena, rest);
+    return *text ? source_create(arena, SOURCE_MEMORY, name, text) : NULL;
+}
+
+static void choose_settings(const char *letters, ProgramRequest *request) {
+    unsigned numbers[3] = {0};
+    for (size_t i = 0; i < COUNT_OF(numbers) && letters[i]; i++)
+        numbers[i] = (unsigned char)(letters[i] - '0');
+    request->dialect = numbers[0] % (DIALECT_TRANSITION + 1);
+    request->variation = numbers[1] % (2 * VARIATION_PHONE);
+    request->is_pass = numbers[2] & 1;
+    request->keeps_stored = numbers[2] & 2;
+    request->after_vertex = numbers[2] & 4 ? "point_square_main.glsl" : NULL;
+    request->before[STAGE_FRAGMENT] = numbers[2] & 8 ? "point_coord.glsl" : NULL;
+}
+
+// The compiler's lines can be traced to files only if every one has its origin.
+static void check_origins(const ShaderText *text) {
+    size_t lines = 0;
+    for (const char *at = text->text; *at; at++)
+        lines += line_ending_length(at) == 1;
+    REQUIRE(lines == text->origins.count);
+}
+
+// What a material asks about each uniform that the driver lists.
+static void ask_about_uniforms(Arena *arena, const ProgramSource *source) {
+    enum { MOST_ASKED = 32 };
+    const Outline *outline = &source->stages[STAGE_FRAGMENT].outline;
+    for (size_t i = 0, asked = 0; i < outline->declarations.count && asked < MOST_ASKED; i++) {
+        const Declaration *uniform = &outline->declarations.items[i];
+        if (uniform->storage != STORAGE_UNIFORM ||
+            line_is_built_in(outline_line(outline, uniform->name)))
+            continue;
+        asked++;
+        Span word = outline_token(outline, uniform->name);
+        const char *name = arena_copy(arena, word.text, word.length);
+        UniformDefault numbers;
+        REQUIRE(!dialect_comment_default(outline, word, &numbers) ||
+                (numbers.count >= 1 && numbers.count <= DEFAULT_MOST_NUMBERS));
+        REQUIRE(program_source_uniform(source, name));
+        REQUIRE(program_source_place(source, name).line >= 1);
+    }
+    program_source_mentions(source, STORAGE_UNIFORM, &(Suggestion){.typed = "u_tiem"});
+}
+
+static void mutate(Arena *arena, const Source *file, const Unit *unit) {
+    SourceLines lines = {0};
+    for (size_t i = 0; i < unit->lines.count; i++) {
+        const SourceLine *line = unit->lines.items[i].line;
+        if (line->source == file && unit->lines.items[i].is_compiled != TRUTH_NO &&
+            line_is_mutable(line))
+            *LIST_PUSH(arena, &lines) = *line;
+    }
+    Mutations found = mutations_find(arena, &lines);
+    for (size_t i = 0; i < found.count; i++) {
+        const Mutation *mutation = &found.items[i];
+        REQUIRE(mutation->length && mutation->offset + mutation->length <= file->size);
+        REQUIRE(!string_equals(mutation->from, mutation->to));
+    }
+    if (found.count)
+        REQUIRE(!string_equals(mutation_apply(arena, file, &found.items[found.count - 1]).bytes,
+                               file->bytes));
+}
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
+    scratch_enter();
+    Arena arena = {0};
+    Diag diag = {0};
+    Inputs inputs = {.arena = &arena};
+    StringList folders = {(const char *[]){"shaders"}, 1, 1};
+    ProgramSource source = {
+        .request = {.search = {&inputs, &folders}, .built_in = {"quad.vert", "sprite.frag"}}};
+    ProgramRequest *request = &source.request;
+    char *rest = arena_copy(&arena, data, size);
+    request->user[STAGE_FRAGMENT] = take_source(&arena, &rest, "input.frag");
+    request->user[STAGE_VERTEX] = take_source(&arena, &rest, "input.vert");
+    const char *included = take_text(&arena, &rest);
+    scratch_write("a.glsl", included, strlen(included));
+    request->common = take_source(&arena, &rest, "common.glsl");
+    choose_settings(take_text(&arena, &rest), request);
+
+    bool ok = program_source_inspect(&source, &diag) && program_source_build(&source, &diag);
+    fuzz_check_outcome(ok, &diag);
+    for (ShaderStage stage = 0; ok && stage < STAGE_COUNT; stage++) {
+        check_origins(&source.stages[stage].text);
+        mutate(&arena, request->user[stage], &source.stages[stage].unit);
+    }
+    if (ok)
+        ask_about_uniforms(&arena, &source);
+    diag_finish(&diag);
+    arena_finish(&arena);
+    return 0;
+}

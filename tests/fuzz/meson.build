@@ -1,0 +1,14 @@
+fuzz_support = static_library('fuzz_support', 'fuzz.c', 'scratch.c', '../unit/support.c',
+                              dependencies: core)
+fuzz_link_args = ['-Wl,--wrap=file_exists,--wrap=inputs_read']
+fuzz_main = []
+if get_option('libfuzzer')
+  fuzz_link_args += '-fsanitize=fuzzer'
+else
+  fuzz_main += 'replay.c'
+endif
+
+foreach name : ['job', 'log', 'set', 'shader']
+  executable('fuzz_' + name, 'fuzz_' + name + '.c', fuzz_main, link_whole: fuzz_support,
+             link_args: fuzz_link_args, dependencies: core)
+endforeach
