@@ -35,16 +35,12 @@ typedef struct Varying {
     Edits *edits;
 } Varying;
 
-static bool token_is(const Varying *varying, size_t at, const char *text) {
-    return span_is(outline_token(varying->tokens, at), text);
-}
-
 // The token that closes the parenthesis at `opening`; 0 if there is none, or it does not close.
-static size_t closing_parenthesis(const Varying *varying, size_t opening) {
+static size_t closing_parenthesis(const Outline *tokens, size_t opening) {
     long depth = 0;
-    for (size_t at = opening; token_is(varying, opening, "(") && at < varying->tokens->tokens.count;
+    for (size_t at = opening; outline_token_is(tokens, opening, "(") && at < tokens->tokens.count;
          at++) {
-        depth += token_is(varying, at, "(") - token_is(varying, at, ")");
+        depth += outline_token_is(tokens, at, "(") - outline_token_is(tokens, at, ")");
         if (!depth)
             return at;
     }
@@ -69,11 +65,11 @@ static void nudge(const Varying *varying, size_t at) {
     const Outline *tokens = varying->tokens;
     Span name = outline_token(tokens, at);
     bool takes_angle = span_is_any(name, of_angles);
-    if ((!takes_angle && !span_is_any(name, others)) || token_is(varying, at - 1, ".") ||
+    if ((!takes_angle && !span_is_any(name, others)) || outline_token_is(tokens, at - 1, ".") ||
         outline_find(varying->stage, STORAGE_FUNCTION, name) ||
         glsl_is_value_type(outline_token(tokens, at - 1)))
         return;
-    size_t closing = closing_parenthesis(varying, at + 1);
+    size_t closing = closing_parenthesis(tokens, at + 1);
     if (!closing)
         return;
     edits_replace(
@@ -85,19 +81,21 @@ static void nudge(const Varying *varying, size_t at) {
 
 // The count goes in the condition, which every kind of loop has, with braces or without.
 static void count_rounds(const Varying *varying, size_t at) {
-    if (varying->is_vertex && span_is(varying->tokens->tokens.items[at].text, "main"))
-        edits_replace(varying->edits, varying->tokens, at, "glbake_counted_main");
-    bool is_for = token_is(varying, at, "for");
-    if ((!is_for && !token_is(varying, at, "while")) || !token_is(varying, at + 1, "("))
+    const Outline *tokens = varying->tokens;
+    if (varying->is_vertex && span_is(tokens->tokens.items[at].text, "main"))
+        edits_replace(varying->edits, tokens, at, "glbake_counted_main");
+    bool is_for = outline_token_is(tokens, at, "for");
+    if ((!is_for && !outline_token_is(tokens, at, "while")) ||
+        !outline_token_is(tokens, at + 1, "("))
         return;
-    size_t closing = closing_parenthesis(varying, at + 1);
+    size_t closing = closing_parenthesis(tokens, at + 1);
     size_t before = at + 1;
-    while (is_for && before < closing && !token_is(varying, before, ";"))
+    while (is_for && before < closing && !outline_token_is(tokens, before, ";"))
         before++;
     if (before < closing)
-        edits_insert_after(varying->edits, varying->tokens, before,
-                           token_is(varying, before + 1, ";") ? "glbake_rounds++, true"
-                                                              : "glbake_rounds++, ");
+        edits_insert_after(varying->edits, tokens, before,
+                           outline_token_is(tokens, before + 1, ";") ? "glbake_rounds++, true"
+                                                                     : "glbake_rounds++, ");
 }
 
 static void vary_tokens(const Varying *varying) {
