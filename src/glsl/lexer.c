@@ -12,8 +12,12 @@ bool span_equals(Span a, Span b) {
     return a.length == b.length && (!a.length || memcmp(a.text, b.text, a.length) == 0);
 }
 
+// Most calls fail at the first byte, so the string is not measured first.
 bool span_is(Span span, const char *string) {
-    return span_equals(span, span_of(string));
+    size_t same = 0;
+    while (same < span.length && string[same] && span.text[same] == string[same])
+        same++;
+    return same == span.length && !string[same];
 }
 
 bool span_is_any(Span span, const char *const *words) {
