@@ -87,20 +87,12 @@ Span span_take_token(Span *rest) {
 }
 
 typedef struct Splitter {
-    Arena *arena;
-    const Source *source;
-    SourceLines *lines;
     char *code;
-    size_t line_start;
     char first_byte; // of the line's code, or 0 while it is blank
 } Splitter;
 
 static void end_line(Splitter *splitter, size_t end) {
-    size_t start = splitter->line_start;
-    if (splitter->first_byte)
-        *LIST_PUSH(splitter->arena, splitter->lines) =
-            (SourceLine){splitter->source, start, {splitter->code + start, end - start}};
-    splitter->line_start = end + 1;
+    splitter->code[end] = '\0';
     splitter->first_byte = 0;
 }
 
@@ -119,7 +111,8 @@ static size_t blank_block_comment(Splitter *splitter, size_t at, size_t end) {
     for (; at < end; at++) {
         if (splitter->first_byte != '#' && line_ending_length(splitter->code + at))
             end_line(splitter, at);
-        splitter->code[at] = ' ';
+        else
+            splitter->code[at] = ' ';
     }
     return at;
 }
@@ -133,17 +126,18 @@ static size_t skip_code(Splitter *splitter, size_t at) {
     return at + 1 + (quoted && here[quoted + 1] == '"' ? quoted + 1 : 0);
 }
 
-bool source_split_lines(Arena *arena, const Source *source, bool comments_continue,
-                        SourceLines *lines, Diag *diag) {
+bool source_split_lines(Arena *arena, const Source *source, bool comments_continue, LineRun *lines,
+                        Diag *diag) {
     if (!source_check_text(source, diag))
         return false;
     char *code = arena_copy(arena, source->bytes, source->size);
     size_t at = source_text_start(source);
-    Splitter splitter = {arena, source, lines, code, at, 0};
+    Splitter splitter = {.code = code};
+    *lines = (LineRun){source, code, at, source->size};
     while (code[at]) {
         if (splice_length(code + at)) {
             at += splice_length(code + at);
-        } else if (line_ending_length(code + at)) {
+        } else if (code[at] == '\n' || code[at] == '\r') {
             end_line(&splitter, at++);
         } else if (code[at] == '/' && code[at + 1] == '/') {
             at = blank_line_comment(code, at, comments_continue);
@@ -157,8 +151,36 @@ bool source_split_lines(Arena *arena, const Source *source, bool comments_contin
             at = skip_code(&splitter, at);
         }
     }
-    end_line(&splitter, at);
     return true;
+}
+
+bool line_run_take(LineRun *rest, SourceLine *line) {
+    while (rest->at < rest->end) {
+        Span code = span_of(rest->code + rest->at);
+        *line = (SourceLine){rest->source, rest->at, code};
+        rest->at += code.length + 1;
+        if (span_take_token(&code).length)
+            return true;
+    }
+    return false;
+}
+
+bool line_run_take_directive(LineRun *rest, SourceLine *line) {
+    while (rest->at < rest->end) {
+        const char *start = rest->code + rest->at;
+        const char *hash = memchr(start, '#', rest->end - rest->at);
+        if (!hash)
+            break;
+        while (hash > start && hash[-1])
+            hash--;
+        Span code = span_of(hash);
+        *line = (SourceLine){rest->source, (size_t)(hash - rest->code), code};
+        rest->at = line->offset + code.length + 1;
+        if (span_is(span_take_token(&code), "#"))
+            return true;
+    }
+    rest->at = rest->end;
+    return false;
 }
 
 bool line_directive(const SourceLine *line, Span *name, Span *rest) {

@@ -37,9 +37,21 @@ typedef struct SourceLine {
 
 typedef LIST(SourceLine) SourceLines;
 
-// Leaves out the lines with no code. From GLSL ES 3.00 on, a backslash also continues a comment.
-bool source_split_lines(Arena *arena, const Source *source, bool comments_continue,
-                        SourceLines *lines, Diag *diag);
+// Consecutive lines of one source. They are taken one at a time, as a list of them could need
+// many times the memory of the text.
+typedef struct LineRun {
+    const Source *source;
+    const char *code; // the whole source, with spaces for comments and a NUL after each line
+    size_t at, end;
+} LineRun;
+
+// From GLSL ES 3.00 on, a backslash also continues a comment.
+bool source_split_lines(Arena *arena, const Source *source, bool comments_continue, LineRun *lines,
+                        Diag *diag);
+
+// Each takes a line off the front: the next that has code, or the next directive. False at the end.
+bool line_run_take(LineRun *rest, SourceLine *line);
+bool line_run_take_directive(LineRun *rest, SourceLine *line);
 
 // The word after a line's #, with the rest of the line in `rest`. False if there is no #.
 bool line_directive(const SourceLine *line, Span *name, Span *rest);

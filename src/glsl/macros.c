@@ -1,6 +1,5 @@
 #include "glsl/macros.h"
 
-#include <search.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -20,28 +19,23 @@ Truth truth_or(Truth a, Truth b) {
 }
 
 typedef struct Macro {
-    Span name, body;
+    Span body;
+    Span alias; // the body, if it is known and is one token
     Truth defined;
     bool has_known_body; // false for a macro with parameters
 } Macro;
 
-static int compare_macros(const void *left, const void *right) {
-    Span a = ((const Macro *)left)->name;
-    Span b = ((const Macro *)right)->name;
-    return a.length == b.length ? memcmp(a.text, b.text, a.length) : a.length < b.length ? -1 : 1;
-}
-
 static Macro *find(const Macros *macros, Span name) {
-    Macro **found = tfind(&(Macro){.name = name}, &macros->tree, compare_macros);
-    return found ? *found : NULL;
+    return name_map_find(&macros->by_name, name);
 }
 
-static void store(Macros *macros, Macro macro) {
-    Macro *known = find(macros, macro.name);
-    Macro *slot = known ? known : ARENA_NEW(macros->arena, Macro, 1);
+static void store(Macros *macros, Span name, Macro macro) {
+    Macro *slot = find(macros, name);
+    if (!slot) {
+        slot = ARENA_NEW(macros->arena, Macro, 1);
+        name_map_set(macros->arena, &macros->by_name, name, slot);
+    }
     *slot = macro;
-    if (!known)
-        memory_require(tsearch(slot, &macros->tree, compare_macros));
 }
 
 Truth macros_are_defining(const Macros *macros, Span name) {
@@ -58,36 +52,28 @@ void macros_define(Macros *macros, Span definition, bool certain) {
     bool has_parameters = definition.length && definition.text[0] == '(';
     Truth defined =
         certain ? TRUTH_YES : truth_or(macros_are_defining(macros, name), TRUTH_UNKNOWN);
-    store(macros, (Macro){name, definition, defined, certain && !has_parameters});
+    Macro macro = {
+        .body = definition, .defined = defined, .has_known_body = certain && !has_parameters};
+    Span first = span_take_token(&definition);
+    if (macro.has_known_body && !span_take_token(&definition).length)
+        macro.alias = first;
+    store(macros, name, macro);
 }
 
 void macros_undefine(Macros *macros, Span name, bool certain) {
     Truth defined =
         certain ? TRUTH_NO : truth_and(macros_are_defining(macros, name), TRUTH_UNKNOWN);
-    store(macros, (Macro){.name = name, .defined = defined});
+    store(macros, name, (Macro){.defined = defined});
 }
 
 Span macros_alias(const Macros *macros, Span word) {
     const Macro *macro = find(macros, word);
-    if (!macro || !macro->has_known_body)
-        return word;
-    Span body = macro->body;
-    Span first = span_take_token(&body);
-    return first.length && !span_take_token(&body).length ? first : word;
-}
-
-static void keep_in_arena(void *macro) {
-    (void)macro;
-}
-
-void macros_finish(Macros *macros) {
-    tdestroy(macros->tree, keep_in_arena);
-    macros->tree = NULL;
+    return macro && macro->alias.length ? macro->alias : word;
 }
 
 // A condition with its macros expanded. "?" stands for a value that only the driver knows.
 typedef struct Condition {
-    Span tokens[MOST_STEPS];
+    Span *tokens; // room for MOST_STEPS
     size_t count, next, steps;
     bool gave_up;
 } Condition;
@@ -229,7 +215,8 @@ static Operand parse_binary(Condition *condition, int least_binding) {
 }
 
 Truth macros_evaluate(const Macros *macros, Span text) {
-    Condition condition = {0};
+    Span tokens[MOST_STEPS];
+    Condition condition = {.tokens = tokens};
     expand(macros, text, &condition);
     Operand result = parse_binary(&condition, 1);
     return condition.gave_up || condition.next != condition.count ? TRUTH_UNKNOWN

@@ -3,7 +3,7 @@
 // extension, comes out as TRUTH_UNKNOWN, and callers then allow for both answers.
 #pragma once
 
-#include "glsl/lexer.h"
+#include "glsl/name_map.h"
 
 typedef enum Truth { TRUTH_NO, TRUTH_UNKNOWN, TRUTH_YES } Truth;
 
@@ -14,7 +14,7 @@ Truth truth_or(Truth a, Truth b);
 // Zeroed but for the arena, it is empty.
 typedef struct Macros {
     Arena *arena;
-    void *tree;
+    NameMap by_name;
 } Macros;
 
 // `definition` is what follows "#define". `certain` is false on a line that may not be compiled.
@@ -26,5 +26,3 @@ Truth macros_evaluate(const Macros *macros, Span condition);
 
 // What a word stands for, if it is a macro for one other token; else the word itself.
 Span macros_alias(const Macros *macros, Span word);
-
-void macros_finish(Macros *macros);

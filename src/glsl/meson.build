@@ -6,6 +6,7 @@ sources += files(
   'lexer.c',
   'macros.c',
   'mutations.c',
+  'name_map.c',
   'outline.c',
   'program_source.c',
   'shader_text.c',

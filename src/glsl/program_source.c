@@ -1,5 +1,6 @@
 #include "glsl/program_source.h"
 
+#include "base/limits.h"
 #include "glsl/webgl.h"
 #include "glsl/zeroing.h"
 
@@ -18,17 +19,27 @@ static bool add_user_code(const ProgramRequest *request, ShaderStage stage, Unit
            unit_add(unit, request->user[stage], diag);
 }
 
-// Faults are left for the build to report, when the dialect's own macros are known.
-static void outline_user_code(ProgramSource *source, ShaderStage stage) {
+static void outline_stage(StageSource *stage) {
+    unit_list_lines(&stage->unit);
+    outline_init(&stage->outline, &stage->unit);
+}
+
+// Faults are left for the build to report, when the dialect's own macros are known. Only a shader
+// that is too large is not worth reading again.
+static bool outline_user_code(ProgramSource *source, ShaderStage stage, Diag *diag) {
     StageSource *out = &source->stages[stage];
     IncludeSearch search = source->request.search;
-    Diag ignored = {0};
+    Diag faults = {0};
     unit_init(&out->unit, search.inputs->arena, search,
               out->version.number ? out->version : GLSL_ES_100);
-    if (add_user_code(&source->request, stage, &out->unit, &ignored))
-        outline_init(&out->outline, &out->unit);
+    if (add_user_code(&source->request, stage, &out->unit, &faults))
+        outline_stage(out);
+    bool fits = out->unit.size <= LIMIT_SHADER_BYTES;
+    if (!fits)
+        diag_merge(diag, &faults);
     unit_finish(&out->unit);
-    diag_finish(&ignored);
+    diag_finish(&faults);
+    return fits;
 }
 
 // GLSL ES links only stages of one version, so a stage that names none follows the other.
@@ -52,10 +63,8 @@ bool program_source_inspect(ProgramSource *source, Diag *diag) {
     for (ShaderStage stage = 0; stage < STAGE_COUNT; stage++) {
         if (!request->user[stage])
             continue;
-        if (glsl_version_read(request->user[stage], &source->stages[stage].version, diag))
-            outline_user_code(source, stage);
-        else
-            ok = false;
+        ok &= glsl_version_read(request->user[stage], &source->stages[stage].version, diag) &&
+              outline_user_code(source, stage, diag);
     }
     source->dialect = request->dialect != DIALECT_AUTO
                           ? request->dialect
@@ -180,14 +189,14 @@ static bool fill_unit(ProgramSource *source, ShaderStage stage, Edits *edits, Di
     if (!add_opening(source, stage, diag) ||
         !(is_users ? add_user_stage : add_built_in_stage)(source, stage, diag))
         return false;
-    outline_init(&out->outline, &out->unit);
+    outline_stage(out);
     if (is_users &&
         !(check_entry(source, stage, diag) && check_no_fixed_function(source, stage, diag)))
         return false;
     if (stage == STAGE_FRAGMENT) {
         if (!add_output(source, edits, diag))
             return false;
-        outline_init(&out->outline, &out->unit);
+        outline_stage(out);
     }
     adapt_repeated_uniforms(&out->outline, edits);
     adapt_built_in_syntax(&out->outline, stage, edits);

@@ -8,7 +8,7 @@
 
 #define BUILT_IN_PREFIX "glbake/"
 
-// What an #include line was found to mean. Kept, since a file may be expanded many times.
+// What the name in an #include was found to mean. Kept, since it may be met many times.
 typedef struct Include {
     struct UnitFile *file;
     const char *failure;
@@ -16,14 +16,23 @@ typedef struct Include {
 
 typedef struct UnitFile {
     const Source *source;
-    SourceLines lines;
-    Include *includes;     // one for each line
+    LineRun lines;
+    SourceLine first_line;
+    NameMap includes;
     const char *once_name; // the guard macro that stands for #pragma once
     int times_open;
 } UnitFile;
 
+// Lines of the unit that follow each other in one file.
+typedef struct Passage {
+    const UnitFile *file;
+    uint32_t from, to;
+    const char *instead; // if set, one line that stands where the one at `from` does
+    Truth is_compiled;
+} Passage;
+
 typedef struct Branch {
-    const SourceLine *opening;
+    SourceLine opening;
     Truth outer, any_taken;
 } Branch;
 
@@ -43,7 +52,8 @@ bool line_is_built_in(const SourceLine *line) {
 }
 
 void unit_init(Unit *unit, Arena *arena, IncludeSearch search, GlslVersion version) {
-    *unit = (Unit){.arena = arena, .search = search, .version = version, .macros.arena = arena};
+    *unit = (Unit){
+        .arena = arena, .search = search, .version = version, .macros.arena = &unit->scratch};
     macros_define(&unit->macros, span_of(arena_format(arena, "__VERSION__ %d", version.number)),
                   true);
     if (version.is_es) {
@@ -55,14 +65,24 @@ void unit_init(Unit *unit, Arena *arena, IncludeSearch search, GlslVersion versi
 }
 
 void unit_finish(Unit *unit) {
-    macros_finish(&unit->macros);
+    arena_finish(&unit->scratch);
+    *unit = (Unit){.arena = unit->arena, .version = unit->version, .lines = unit->lines};
 }
 
-static bool is_pragma_once(const SourceLine *line) {
+static bool is_pragma_once(Span name, Span rest) {
+    return span_is(name, "pragma") && span_is(span_take_token(&rest), "once");
+}
+
+static bool has_pragma_once(LineRun lines) {
     Span name;
     Span rest;
-    return line_directive(line, &name, &rest) && span_is(name, "pragma") &&
-           span_is(span_take_token(&rest), "once");
+    if (!strstr(lines.source->bytes, "once"))
+        return false;
+    for (SourceLine line; line_run_take_directive(&lines, &line);) {
+        if (line_directive(&line, &name, &rest) && is_pragma_once(name, rest))
+            return true;
+    }
+    return false;
 }
 
 static UnitFile *open_file(Unit *unit, const Source *source, Diag *diag) {
@@ -70,30 +90,65 @@ static UnitFile *open_file(Unit *unit, const Source *source, Diag *diag) {
         if (unit->files.items[i]->source == source)
             return unit->files.items[i];
     }
-    UnitFile *file = ARENA_NEW(unit->arena, UnitFile, 1);
+    UnitFile *file = ARENA_NEW(&unit->scratch, UnitFile, 1);
     file->source = source;
     bool comments_continue = unit->version.number >= (unit->version.is_es ? 300 : 420);
     if (!source_split_lines(unit->arena, source, comments_continue, &file->lines, diag))
         return NULL;
-    file->includes = ARENA_NEW(unit->arena, Include, file->lines.count);
-    for (size_t i = 0; i < file->lines.count && !file->once_name; i++) {
-        if (is_pragma_once(&file->lines.items[i]))
-            file->once_name = arena_format(unit->arena, "GLBAKE_ONCE_%zu", unit->files.count);
-    }
-    *LIST_PUSH(unit->arena, &unit->files) = file;
+    LineRun lines = file->lines;
+    line_run_take(&lines, &file->first_line);
+    if (has_pragma_once(file->lines))
+        file->once_name = arena_format(unit->arena, "GLBAKE_ONCE_%zu", unit->files.count);
+    *LIST_PUSH(&unit->scratch, &unit->files) = file;
     return file;
 }
 
+static void emit_between(Expansion *expansion, size_t from, size_t to) {
+    Unit *unit = expansion->unit;
+    size_t count = unit->unlisted.count;
+    Passage *last = count ? &unit->unlisted.items[count - 1] : NULL;
+    if (last && last->file == expansion->file && last->to == from && !last->instead &&
+        last->is_compiled == expansion->is_compiled)
+        last->to = (uint32_t)to;
+    else if (from < to)
+        *LIST_PUSH(&unit->scratch, &unit->unlisted) =
+            (Passage){expansion->file, (uint32_t)from, (uint32_t)to, NULL, expansion->is_compiled};
+}
+
 static void emit(Expansion *expansion, const SourceLine *line) {
-    *LIST_PUSH(expansion->unit->arena, &expansion->unit->lines) =
-        (UnitLine){line, expansion->is_compiled};
+    emit_between(expansion, line->offset, line->offset + line->code.length + 1);
 }
 
 // Emits `code` as though it stood where `line` does.
 static void emit_instead(Expansion *expansion, const SourceLine *line, const char *code) {
-    SourceLine *copy = ARENA_NEW(expansion->unit->arena, SourceLine, 1);
-    *copy = (SourceLine){line->source, line->offset, span_of(code)};
-    emit(expansion, copy);
+    *LIST_PUSH(&expansion->unit->scratch, &expansion->unit->unlisted) =
+        (Passage){expansion->file, (uint32_t)line->offset, 0, code, expansion->is_compiled};
+}
+
+// Gives the number of lines, and writes them unless `out` is NULL.
+static size_t split_passage(const Passage *passage, SourceLine *out) {
+    LineRun rest = {passage->file->source, passage->file->lines.code, passage->from, passage->to};
+    if (passage->instead && out)
+        *out = (SourceLine){rest.source, rest.at, span_of(passage->instead)};
+    size_t count = passage->instead != NULL;
+    for (SourceLine line; line_run_take(&rest, &line); count++) {
+        if (out)
+            out[count] = line;
+    }
+    return count;
+}
+
+void unit_list_lines(Unit *unit) {
+    size_t total = 0;
+    for (size_t i = 0; i < unit->unlisted.count; i++)
+        total += split_passage(&unit->unlisted.items[i], NULL);
+    SourceLine *line = ARENA_NEW(unit->arena, SourceLine, total);
+    for (size_t i = 0; i < unit->unlisted.count; i++) {
+        const Passage *passage = &unit->unlisted.items[i];
+        for (size_t left = split_passage(passage, line); left; left--)
+            *LIST_PUSH(unit->arena, &unit->lines) = (UnitLine){line++, passage->is_compiled};
+    }
+    unit->unlisted.count = 0;
 }
 
 static const Source *find_built_in(Arena *arena, const char *name) {
@@ -128,16 +183,9 @@ static const Source *find_include(Unit *unit, const Source *from, const char *na
     return NULL;
 }
 
-static void resolve_include(Expansion *expansion, Span rest, Include *include) {
+static void open_include(Expansion *expansion, Span written, Include *include) {
     Unit *unit = expansion->unit;
-    Span opener = span_take_token(&rest);
-    char closer = span_is(opener, "<") ? '>' : '"';
-    const char *end = memchr(rest.text, closer, rest.length);
-    if (!end || (!span_is(opener, "<") && !span_is(opener, "\""))) {
-        include->failure = "expected #include \"file\" or #include <file>";
-        return;
-    }
-    char *name = arena_copy(unit->arena, rest.text, (size_t)(end - rest.text));
+    char *name = arena_copy(&unit->scratch, written.text, written.length);
     for (char *slash = name; (slash = strchr(slash, '\\'));)
         *slash = '/';
     const Source *source = find_include(unit, expansion->file->source, name, &include->failure);
@@ -145,6 +193,23 @@ static void resolve_include(Expansion *expansion, Span rest, Include *include) {
         return;
     include->file = open_file(unit, source, expansion->diag);
     include->failure = include->file ? NULL : "the included file is not usable";
+}
+
+static const Include *resolve_include(Expansion *expansion, Span rest) {
+    static const Include malformed = {.failure = "expected #include \"file\" or #include <file>"};
+    Span opener = span_take_token(&rest);
+    char closer = span_is(opener, "<") ? '>' : '"';
+    const char *end = memchr(rest.text, closer, rest.length);
+    if (!end || (!span_is(opener, "<") && !span_is(opener, "\"")))
+        return &malformed;
+    Span name = {rest.text, (size_t)(end - rest.text)};
+    Include *include = name_map_find(&expansion->file->includes, name);
+    if (!include) {
+        include = ARENA_NEW(&expansion->unit->scratch, Include, 1);
+        name_map_set(&expansion->unit->scratch, &expansion->file->includes, name, include);
+        open_include(expansion, name, include);
+    }
+    return include;
 }
 
 static void describe_cycle(const Expansion *expansion, const UnitFile *start, Text *text) {
@@ -190,9 +255,7 @@ static bool expand_include(Expansion *expansion, const SourceLine *line, Span re
     Unit *unit = expansion->unit;
     if (expansion->is_compiled == TRUTH_NO)
         return true;
-    Include *include = &expansion->file->includes[line - expansion->file->lines.items];
-    if (!include->file && !include->failure)
-        resolve_include(expansion, rest, include);
+    const Include *include = resolve_include(expansion, rest);
     if (include->file && include->file->once_name &&
         macros_are_defining(&unit->macros, span_of(include->file->once_name)) == TRUTH_YES)
         return true;
@@ -224,8 +287,8 @@ static Truth evaluate(const Macros *macros, Span directive, Span rest) {
 
 static bool follow_conditional(Expansion *expansion, const SourceLine *line, Span name, Span rest) {
     if (name.text[0] == 'i')
-        *LIST_PUSH(expansion->unit->arena, &expansion->branches) =
-            (Branch){line, expansion->is_compiled, TRUTH_NO};
+        *LIST_PUSH(&expansion->unit->scratch, &expansion->branches) =
+            (Branch){*line, expansion->is_compiled, TRUTH_NO};
     if (!expansion->branches.count)
         return line_error(expansion->diag, line, name.text, "#%.*s has no #if before it",
                           SPAN_ARGS(name));
@@ -248,35 +311,37 @@ static void follow_definition(Expansion *expansion, Span name, Span rest) {
         macros_undefine(&expansion->unit->macros, span_take_token(&rest), certain);
 }
 
-static bool expand_line(Expansion *expansion, const SourceLine *line) {
+static bool expand_directive(Expansion *expansion, const SourceLine *line, Span name, Span rest) {
     static const char *const conditionals[] = {"if",   "ifdef", "ifndef", "elif",
                                                "else", "endif", NULL};
-    Span name;
-    Span rest;
-    if (line_directive(line, &name, &rest)) {
-        if (span_is_any(name, conditionals))
-            return follow_conditional(expansion, line, name, rest);
-        if (span_is(name, "include"))
-            return expand_include(expansion, line, rest);
-        bool is_version = span_is(name, "version") && line == expansion->file->lines.items;
-        // #line would break the map from the compiler's lines to files.
-        if (is_version || span_is(name, "line") || is_pragma_once(line))
-            return true;
-        follow_definition(expansion, name, rest);
-    }
+    if (span_is_any(name, conditionals))
+        return follow_conditional(expansion, line, name, rest);
+    if (span_is(name, "include"))
+        return expand_include(expansion, line, rest);
+    bool is_version =
+        span_is(name, "version") && line->offset == expansion->file->first_line.offset;
+    // #line would break the map from the compiler's lines to files.
+    if (is_version || span_is(name, "line") || is_pragma_once(name, rest))
+        return true;
+    follow_definition(expansion, name, rest);
     emit(expansion, line);
     return true;
 }
 
 static bool expand_lines(Expansion *expansion) {
-    const SourceLines *lines = &expansion->file->lines;
-    for (size_t i = 0; i < lines->count; i++) {
-        if (!expand_line(expansion, &lines->items[i]))
+    LineRun lines = expansion->file->lines;
+    size_t done = lines.at;
+    for (SourceLine line; line_run_take_directive(&lines, &line); done = lines.at) {
+        Span name;
+        Span rest;
+        emit_between(expansion, done, line.offset);
+        if (line_directive(&line, &name, &rest) && !expand_directive(expansion, &line, name, rest))
             return false;
     }
+    emit_between(expansion, done, lines.end);
     if (!expansion->branches.count)
         return true;
-    const SourceLine *opening = expansion->branches.items[expansion->branches.count - 1].opening;
+    const SourceLine *opening = &expansion->branches.items[expansion->branches.count - 1].opening;
     return line_error(expansion->diag, opening, opening->code.text, "this #if has no #endif");
 }
 
@@ -291,7 +356,7 @@ static bool expand_file(Expansion *expansion) {
                           (int)(LIMIT_SHADER_BYTES / MIB));
     if (file->once_name) {
         macros_define(&unit->macros, span_of(file->once_name), expansion->is_compiled == TRUTH_YES);
-        emit_instead(expansion, file->lines.items,
+        emit_instead(expansion, &file->first_line,
                      arena_format(unit->arena, "#define %s", file->once_name));
     }
     file->times_open++;

@@ -33,12 +33,14 @@ static bool parse_version(const SourceLine *line, Span rest, GlslVersion *versio
 bool glsl_version_read(const Source *source, GlslVersion *version, Diag *diag) {
     *version = (GlslVersion){.profile = ""};
     Arena scratch = {0};
-    SourceLines lines = {0};
+    LineRun lines;
+    SourceLine first;
     Span name;
     Span rest;
     bool ok = source_split_lines(&scratch, source, false, &lines, diag);
-    if (ok && lines.count && line_directive(lines.items, &name, &rest) && span_is(name, "version"))
-        ok = parse_version(lines.items, rest, version, diag);
+    if (ok && line_run_take(&lines, &first) && line_directive(&first, &name, &rest) &&
+        span_is(name, "version"))
+        ok = parse_version(&first, rest, version, diag);
     arena_finish(&scratch);
     return ok;
 }
