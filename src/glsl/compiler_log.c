@@ -57,8 +57,12 @@ static const char *with_hint(Arena *arena, const char *message, bool is_es) {
 }
 
 static char *tidy(char *message) {
-    for (char *at; (at = strstr(message, "glbake_main"));)
-        memmove(at, at + strlen("glbake_"), strlen(at + strlen("glbake_")) + 1);
+    char *out = message;
+    for (const char *at = message; *at; at++) {
+        at += string_starts_with(at, "glbake_main") ? strlen("glbake_") : 0;
+        *out++ = *at;
+    }
+    *out = '\0';
     char *candidates = strstr(message, "; candidates are:");
     char *end = candidates ? candidates : message + strlen(message);
     while (end > message && isspace((unsigned char)end[-1]))
@@ -130,8 +134,10 @@ void compiler_log_report(const ProgramSource *source, ShaderStage stage, const c
         if (number == previous || (previous >= 0 && is_after_users_code(&text->text, number)))
             continue;
         previous = number;
+        const char *message =
+            with_hint(&scratch, tidy(line + groups[0].rm_eo), text->version.is_es);
         report_line(text, number, group_number(line, groups[GROUP_COLUMN]),
-                    with_hint(&scratch, tidy(line + groups[0].rm_eo), text->version.is_es), diag);
+                    *message ? message : "the shader does not compile", diag);
     }
     if (previous < 0)
         report_line(text, 1, 0,
