@@ -38,25 +38,30 @@ static bool stands_alone(const Outline *outline, const Declaration *declaration)
            span_is(outline_token(outline, declaration->end), ";");
 }
 
+// Of two declarations of one uniform, the one that goes; NULL if both are the user's.
+static const Declaration *needless_one(const Outline *outline, const Declaration *earlier,
+                                       const Declaration *later) {
+    if (!is_built_in(outline, earlier->name))
+        return is_built_in(outline, later->name) ? later : NULL;
+    // The earlier one stays if it can, as code between the two may use it.
+    bool is_alike =
+        span_equals(outline_token(outline, earlier->type), outline_token(outline, later->type));
+    return is_alike && stands_alone(outline, later) ? later : earlier;
+}
+
 void adapt_repeated_uniforms(const Outline *outline, Edits *edits) {
-    const Declaration *declarations = outline->declarations.items;
+    NameMap kept = {0};
     for (size_t i = 0; i < outline->declarations.count; i++) {
-        const Declaration *ours = &declarations[i];
-        if (ours->storage != STORAGE_UNIFORM || !is_built_in(outline, ours->name))
+        Declaration *uniform = &outline->declarations.items[i];
+        if (uniform->storage != STORAGE_UNIFORM)
             continue;
-        for (size_t j = 0; j < outline->declarations.count; j++) {
-            const Declaration *other = &declarations[j];
-            if (j == i || other->storage != STORAGE_UNIFORM ||
-                !span_equals(outline_token(outline, ours->name),
-                             outline_token(outline, other->name)))
-                continue;
-            // The earlier one stays if it can, as code between the two may use it.
-            bool is_alike = span_equals(outline_token(outline, ours->type),
-                                        outline_token(outline, other->type));
-            const Declaration *dropped =
-                j > i && is_alike && stands_alone(outline, other) ? other : ours;
+        Span name = outline_token(outline, uniform->name);
+        const Declaration *earlier = name_map_find(&kept, name);
+        const Declaration *dropped = earlier ? needless_one(outline, earlier, uniform) : NULL;
+        if (dropped)
             edits_remove(edits, outline, dropped->first, dropped->end + 1);
-        }
+        if (dropped != uniform)
+            name_map_set(outline->unit->arena, &kept, name, uniform);
     }
 }
 
@@ -78,6 +83,7 @@ static const char *output_as_vec4(const Outline *outline, const Declaration *out
 
 const char *adapt_capture_output(const Outline *outline, Edits *edits) {
     const Declaration *chosen = NULL;
+    const Declaration *previous = NULL;
     for (size_t i = 0; i < outline->declarations.count; i++) {
         const Declaration *output = &outline->declarations.items[i];
         bool is_allowed =
@@ -85,7 +91,9 @@ const char *adapt_capture_output(const Outline *outline, Edits *edits) {
         if (output->storage != STORAGE_OUT || !is_allowed)
             continue;
         bool has_precision = glsl_is_precision(outline_token(outline, output->type - 1));
-        edits_remove(edits, outline, output->first, output->type - has_precision);
+        if (!previous || previous->first != output->first)
+            edits_remove(edits, outline, output->first, output->type - has_precision);
+        previous = output;
         if (!chosen || (output->location == 0 && chosen->location != 0))
             chosen = output;
     }

@@ -1,10 +1,18 @@
 #include "glsl/edits.h"
 
+#include "base/limits.h"
+
 #include <stdlib.h>
+#include <string.h>
+
+bool edits_are_too_large(const Edits *edits) {
+    return edits->size > LIMIT_SHADER_BYTES;
+}
 
 static void add(Edits *edits, const Outline *outline, size_t line, Span removed, const char *text) {
-    Edit edit = {line, removed, text, edits->count};
-    *LIST_PUSH(outline->unit->arena, edits) = edit;
+    Edit edit = {line, removed, text, edits->list.count};
+    *LIST_PUSH(outline->unit->arena, &edits->list) = edit;
+    edits->size += strlen(text);
 }
 
 void edits_replace(Edits *edits, const Outline *outline, size_t token, const char *text) {
@@ -35,6 +43,6 @@ static int compare_edits(const void *left, const void *right) {
 }
 
 void edits_sort(Edits *edits) {
-    if (edits->count)
-        qsort(edits->items, edits->count, sizeof *edits->items, compare_edits);
+    if (edits->list.count)
+        qsort(edits->list.items, edits->list.count, sizeof *edits->list.items, compare_edits);
 }

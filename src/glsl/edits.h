@@ -10,7 +10,14 @@ typedef struct Edit {
     size_t order;
 } Edit;
 
-typedef LIST(Edit) Edits;
+typedef struct Edits {
+    LIST(Edit) list;
+    size_t size; // of the text made for them
+} Edits;
+
+// A short shader can call for a great deal of added text. Past the limit of a shader's size,
+// whatever makes edits should stop, as the shader will be refused.
+bool edits_are_too_large(const Edits *edits);
 
 void edits_replace(Edits *edits, const Outline *outline, size_t token, const char *text);
 void edits_insert_after(Edits *edits, const Outline *outline, size_t token, const char *text);

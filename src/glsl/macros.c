@@ -3,8 +3,9 @@
 #include <stdlib.h>
 #include <string.h>
 
-// A condition that takes more steps than this to expand is left to the driver.
-enum { MOST_STEPS = 512 };
+// A condition that takes more steps than this to expand, or uses a longer macro, is left to the
+// driver.
+enum { MOST_STEPS = 512, LONGEST_BODY = 4096 };
 
 Truth truth_not(Truth a) {
     return TRUTH_YES - a;
@@ -94,7 +95,7 @@ static Span take_defined_name(Span *rest) {
 static void expand(const Macros *macros, Span rest, Condition *condition) {
     for (Span token; !condition->gave_up && (token = span_take_token(&rest)).length;) {
         const Macro *macro = span_is_word(token) ? find(macros, token) : NULL;
-        if (++condition->steps >= MOST_STEPS) {
+        if (++condition->steps >= MOST_STEPS || (macro && macro->body.length > LONGEST_BODY)) {
             condition->gave_up = true;
         } else if (macro && macro->has_known_body) {
             expand(macros, macro->body, condition);

@@ -5,6 +5,7 @@
 #include <ctype.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/param.h>
 
 #define WORDS(...) ((const char *const[]){__VA_ARGS__, NULL})
 
@@ -42,6 +43,7 @@ static const char *const updates[] = {
 typedef struct Word {
     Span text;
     size_t offset; // in the source
+    size_t after;  // the next word, or the one after this bracket's partner
 } Word;
 
 // A run of tokens: a file's code, or the body of one macro.
@@ -51,6 +53,8 @@ typedef struct Scan {
     Mutations *found;
     LIST(Word) words;
     size_t loop_header_end; // the token after the latest `for (...)`
+    size_t statements_end;  // the furthest that a statement has been read
+    size_t overlaps;        // statements that have started inside it
 } Scan;
 
 // Empty past either end.
@@ -63,12 +67,18 @@ static bool is_at(const Scan *scan, size_t at, const char *text) {
 }
 
 static size_t after_brackets(const Scan *scan, size_t at) {
-    long depth = 0;
-    do {
-        depth += span_is_any(word_at(scan, at), WORDS("(", "["));
-        depth -= span_is_any(word_at(scan, at), WORDS(")", "]"));
-    } while (++at < scan->words.count && depth > 0);
-    return at;
+    return at < scan->words.count ? scan->words.items[at].after : at + 1;
+}
+
+// From the end, so that inner brackets are stepped over and no word is read twice.
+static void pair_brackets(Scan *scan) {
+    size_t count = scan->words.count;
+    for (size_t at = count; at-- > 0;) {
+        size_t last = at + span_is_any(word_at(scan, at), WORDS("(", "["));
+        while (last > at && last < count && !span_is_any(word_at(scan, last), WORDS(")", "]")))
+            last = after_brackets(scan, last);
+        scan->words.items[at].after = last + (last < count);
+    }
 }
 
 static size_t end_of(const Word *word) {
@@ -185,7 +195,7 @@ static bool starts_statement(const Scan *scan, size_t at) {
 
 // An assignment, a call or a bare jump: what can go and leave the rest valid. Gives its semicolon,
 // or 0.
-static size_t droppable_end(const Scan *scan, size_t first) {
+static size_t droppable_end(Scan *scan, size_t first) {
     Span word = word_at(scan, first);
     if (span_is_any(word, WORDS("break", "continue", "discard", "return")))
         return is_at(scan, first + 1, ";") ? first + 1 : 0;
@@ -195,11 +205,17 @@ static size_t droppable_end(const Scan *scan, size_t first) {
                        span_is_any(word, WORDS("if", "else", "for", "while", "do", "switch", "case",
                                                "default", "layout"))))
         return 0;
+    // A statement may start after each of a run of macro calls, and all of them end together.
+    enum { MOST_OVERLAPS = 8 };
+    scan->overlaps = first < scan->statements_end ? scan->overlaps + 1 : 0;
+    if (scan->overlaps > MOST_OVERLAPS)
+        return 0;
     bool has_effect = false;
     size_t at = first;
     for (; !span_is_any(word_at(scan, at), WORDS("", ";", "{", "}")); at = after_brackets(scan, at))
         has_effect |= span_is_any(word_at(scan, at), WORDS("=", "(")) ||
                       span_is_any(word_at(scan, at), updates);
+    scan->statements_end = MAX(scan->statements_end, at);
     return has_effect && is_at(scan, at, ";") ? at : 0;
 }
 
@@ -224,6 +240,7 @@ static bool opens_storage(const Scan *scan, size_t at) {
 }
 
 static void scan_words(Scan *scan) {
+    pair_brackets(scan);
     for (size_t at = 0; at < scan->words.count;) {
         if (is_at(scan, at, "for"))
             scan->loop_header_end = after_brackets(scan, at + 1);
@@ -237,7 +254,7 @@ static void add_words(Scan *scan, const SourceLine *line, Span rest) {
     scan->source = line->source;
     for (Span text; (text = span_take_token(&rest)).length;)
         *LIST_PUSH(scan->arena, &scan->words) =
-            (Word){text, line->offset + (size_t)(text.text - line->code.text)};
+            (Word){.text = text, .offset = line->offset + (size_t)(text.text - line->code.text)};
 }
 
 // What follows a macro's name and parameters.

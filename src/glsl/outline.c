@@ -33,21 +33,33 @@ static bool token_is_one_of(const Outline *outline, size_t index, const char *sy
     return token.length == 1 && strchr(symbols, *token.text);
 }
 
+size_t outline_closer(const Outline *outline, size_t opening) {
+    return opening < outline->tokens.count ? outline->tokens.items[opening].closer : opening;
+}
+
 size_t outline_skip_brackets(const Outline *outline, size_t opening) {
-    size_t at = opening;
-    for (long depth = 0; at < outline->tokens.count;) {
-        depth += token_is_one_of(outline, at, "([{") - token_is_one_of(outline, at, ")]}");
-        at++;
-        if (depth <= 0)
-            break;
-    }
-    return at;
+    size_t closer = outline_closer(outline, opening);
+    return closer + (closer < outline->tokens.count);
 }
 
 size_t outline_declarator_end(const Outline *outline, size_t from) {
-    while (from < outline->tokens.count && !token_is_one_of(outline, from, ",;{})"))
-        from = outline_skip_brackets(outline, from);
-    return from;
+    return from < outline->tokens.count ? outline->tokens.items[from].declarator_end : from;
+}
+
+// From the end, so that each token's answers follow from those of later ones.
+static void link_tokens(Outline *outline) {
+    for (size_t at = outline->tokens.count; at-- > 0;) {
+        Token *token = &outline->tokens.items[at];
+        size_t closer = at + token_is_one_of(outline, at, "([{");
+        while (closer > at && closer < outline->tokens.count &&
+               !token_is_one_of(outline, closer, ")]}"))
+            closer = outline_skip_brackets(outline, closer);
+        token->closer = (uint32_t)closer;
+        size_t next = outline_skip_brackets(outline, at);
+        token->declarator_end = (uint32_t)(token_is_one_of(outline, at, ",;{})")
+                                               ? at
+                                               : outline_declarator_end(outline, next));
+    }
 }
 
 static int read_location(const Outline *outline, size_t from, size_t to) {
@@ -142,7 +154,8 @@ static void add_tokens(Outline *outline, size_t line, Span rest) {
     const Unit *unit = outline->unit;
     for (Span text; (text = span_take_token(&rest)).length;) {
         Span meaning = span_is_word(text) ? macros_alias(&unit->macros, text) : text;
-        *LIST_PUSH(unit->arena, &outline->tokens) = (Token){text, meaning, line};
+        *LIST_PUSH(unit->arena, &outline->tokens) =
+            (Token){.text = text, .meaning = meaning, .line = (uint32_t)line};
     }
 }
 
@@ -155,6 +168,7 @@ Outline outline_of_macro(const Unit *unit, size_t line) {
         span_is(directive, "define")) {
         span_take_token(&rest);
         add_tokens(&body, line, rest);
+        link_tokens(&body);
     }
     return body;
 }
@@ -168,18 +182,18 @@ void outline_init(Outline *outline, const Unit *unit) {
         if (line->is_compiled != TRUTH_NO && !line_directive(line->line, &text, &rest))
             add_tokens(outline, i, line->line->code);
     }
+    link_tokens(outline);
     for (size_t at = 0; at < outline->tokens.count;)
         at = read_statement(outline, at);
+    for (size_t i = outline->declarations.count; i-- > 0;) {
+        Declaration *declaration = &outline->declarations.items[i];
+        name_map_set(unit->arena, &outline->first_declared[declaration->storage],
+                     outline_token(outline, declaration->name), declaration);
+    }
 }
 
 const Declaration *outline_find(const Outline *outline, Storage storage, Span name) {
-    for (size_t i = 0; i < outline->declarations.count; i++) {
-        const Declaration *declaration = &outline->declarations.items[i];
-        if (declaration->storage == storage &&
-            span_equals(outline_token(outline, declaration->name), name))
-            return declaration;
-    }
-    return NULL;
+    return name_map_find(&outline->first_declared[storage], name);
 }
 
 static bool line_has_word(const SourceLine *line, Span word) {

@@ -5,9 +5,10 @@
 #include "glsl/unit.h"
 
 typedef struct Token {
-    Span text;    // in its line's code
-    Span meaning; // the same, unless it is a macro for one other token
-    size_t line;  // index into the unit's lines
+    Span text;                       // in its line's code
+    Span meaning;                    // the same, unless it is a macro for one other token
+    uint32_t line;                   // index into the unit's lines
+    uint32_t closer, declarator_end; // found once, or nested brackets would take quadratic time
 } Token;
 
 typedef enum Storage {
@@ -18,6 +19,7 @@ typedef enum Storage {
     STORAGE_OUT,
     STORAGE_VARYING,
     STORAGE_FUNCTION,
+    STORAGE_COUNT,
 } Storage;
 
 enum { ARRAY_NONE = 0, ARRAY_UNKNOWN = -1 };
@@ -36,6 +38,7 @@ typedef struct Outline {
     const Unit *unit;
     LIST(Token) tokens;
     LIST(Declaration) declarations;
+    NameMap first_declared[STORAGE_COUNT];
 } Outline;
 
 void outline_init(Outline *outline, const Unit *unit);
@@ -47,6 +50,9 @@ Outline outline_of_macro(const Unit *unit, size_t line);
 Span outline_token(const Outline *outline, size_t index);
 bool outline_token_is(const Outline *outline, size_t index, const char *text);
 const SourceLine *outline_line(const Outline *outline, size_t token);
+
+// The bracket that closes the one at `opening`; past the end if none does.
+size_t outline_closer(const Outline *outline, size_t opening);
 
 // The token after the bracket that closes the one at `opening`.
 size_t outline_skip_brackets(const Outline *outline, size_t opening);

@@ -201,7 +201,11 @@ static bool fill_unit(ProgramSource *source, ShaderStage stage, Edits *edits, Di
     adapt_repeated_uniforms(&out->outline, edits);
     adapt_built_in_syntax(&out->outline, stage, edits);
     variation_edit(source->request.variation, &out->outline, stage, edits);
-    return true;
+    return !is_users || !edits_are_too_large(edits) ||
+           diag_error(
+               diag, source_place(source->request.user[stage], 0),
+               "the code that glbake must add to this shader is larger than the limit of %d MiB",
+               (int)(LIMIT_SHADER_BYTES / MIB));
 }
 
 static bool build_stage(ProgramSource *source, ShaderStage stage, Diag *diag) {

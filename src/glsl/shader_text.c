@@ -86,8 +86,9 @@ static void add_extensions(Assembly *assembly, size_t end) {
 static void add_line(Assembly *assembly, size_t index, const Edits *edits, size_t *next_edit) {
     const SourceLine *line = assembly->unit->lines.items[index].line;
     const char *at = line->code.text;
-    for (; *next_edit < edits->count && edits->items[*next_edit].line == index; ++*next_edit) {
-        const Edit *edit = &edits->items[*next_edit];
+    for (; *next_edit < edits->list.count && edits->list.items[*next_edit].line == index;
+         ++*next_edit) {
+        const Edit *edit = &edits->list.items[*next_edit];
         if (edit->removed.text < at)
             continue;
         add_code(assembly, at, edit->removed.text);

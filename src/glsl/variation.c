@@ -37,14 +37,9 @@ typedef struct Varying {
 
 // The token that closes the parenthesis at `opening`; 0 if there is none, or it does not close.
 static size_t closing_parenthesis(const Outline *tokens, size_t opening) {
-    long depth = 0;
-    for (size_t at = opening; outline_token_is(tokens, opening, "(") && at < tokens->tokens.count;
-         at++) {
-        depth += outline_token_is(tokens, at, "(") - outline_token_is(tokens, at, ")");
-        if (!depth)
-            return at;
-    }
-    return 0;
+    size_t closer = outline_closer(tokens, opening);
+    return outline_token_is(tokens, opening, "(") && outline_token_is(tokens, closer, ")") ? closer
+                                                                                           : 0;
 }
 
 static void widen(const Varying *varying, size_t at) {
@@ -89,9 +84,9 @@ static void count_rounds(const Varying *varying, size_t at) {
         !outline_token_is(tokens, at + 1, "("))
         return;
     size_t closing = closing_parenthesis(tokens, at + 1);
-    size_t before = at + 1;
+    size_t before = at + (is_for ? 2 : 1);
     while (is_for && before < closing && !outline_token_is(tokens, before, ";"))
-        before++;
+        before = outline_skip_brackets(tokens, before);
     if (before < closing)
         edits_insert_after(varying->edits, tokens, before,
                            outline_token_is(tokens, before + 1, ";") ? "glbake_rounds++, true"

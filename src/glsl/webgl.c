@@ -20,7 +20,7 @@ static bool needs_deferring(const Outline *outline, const Declaration *global) {
 const char *webgl_defer_initialisers(const Outline *outline, Edits *edits) {
     Arena *arena = outline->unit->arena;
     Text calls = {0};
-    for (size_t i = 0; i < outline->declarations.count; i++) {
+    for (size_t i = 0; i < outline->declarations.count && !edits_are_too_large(edits); i++) {
         const Declaration *global = &outline->declarations.items[i];
         if (!needs_deferring(outline, global))
             continue;

@@ -5,62 +5,76 @@ typedef struct Zeroing {
     const Outline *tokens; // the shader's, or those of one macro's body
     Edits *edits;
     Arena *arena;
+    NameMap struct_zeros; // "" for a struct that has none
     bool is_in_function;
 } Zeroing;
 
-// The first member of the struct with this name, if it is declared before `limit`; else 0.
-static size_t find_struct(const Outline *shader, Span name, size_t limit) {
-    for (size_t at = 0; at + 3 < limit; at++) {
-        if (outline_token_is(shader, at, "struct") &&
-            span_equals(outline_token(shader, at + 1), name) &&
-            outline_token_is(shader, at + 2, "{"))
-            return at + 3;
-    }
-    return 0;
-}
-
 // NULL for a type that has no such constant: a sampler, or a struct that holds an array.
-static const char *zero_of(const Zeroing *zeroing, Span type, size_t limit) {
-    enum { LONGEST_CONSTANT = 4096 };
+static const char *zero_of(const Zeroing *zeroing, Span type) {
     if (glsl_is_value_type(type))
         return arena_format(zeroing->arena, "%.*s(0)", SPAN_ARGS(type));
+    const char *zero = name_map_find(&zeroing->struct_zeros, type);
+    return zero && *zero ? zero : NULL;
+}
+
+// Appends a zero for each member, from the one at `at`.
+static bool list_member_zeros(const Zeroing *zeroing, size_t at, Text *zeros) {
+    enum { LONGEST_CONSTANT = 4096 };
     const Outline *shader = zeroing->shader;
-    size_t first = span_is_word(type) ? find_struct(shader, type, limit) : 0;
-    Text members = {0};
-    size_t at = first;
-    while (first && !outline_token_is(shader, at, "}") && members.length < LONGEST_CONSTANT) {
+    while (!outline_token_is(shader, at, "}")) {
         at += glsl_is_precision(outline_token(shader, at));
-        const char *zero = zero_of(zeroing, outline_token(shader, at), first - 1);
+        const char *zero = zero_of(zeroing, outline_token(shader, at));
         do {
-            text_format(&members, "%s%s", members.length ? "," : "", zero ? zero : "");
+            if (!zero || zeros->length >= LONGEST_CONSTANT)
+                return false;
+            text_format(zeros, "%s%s", zeros->length ? "," : "", zero);
             at += 2;
         } while (outline_token_is(shader, at, ","));
-        if (!zero || !outline_token_is(shader, at++, ";"))
-            first = 0;
+        if (!outline_token_is(shader, at++, ";"))
+            return false;
     }
-    const char *list = text_move(&members, zeroing->arena);
-    return first && outline_token_is(shader, at, "}")
-               ? arena_format(zeroing->arena, "%.*s(%s)", SPAN_ARGS(type), list)
-               : NULL;
+    return true;
+}
+
+// In the order of the text, so that a member's own struct is known by then.
+static void find_struct_zeros(Zeroing *zeroing) {
+    const Outline *shader = zeroing->shader;
+    for (size_t at = 0; at < shader->tokens.count && !edits_are_too_large(zeroing->edits); at++) {
+        Span name = outline_token(shader, at + 1);
+        if (!outline_token_is(shader, at, "struct") || !span_is_word(name) ||
+            !outline_token_is(shader, at + 2, "{") || name_map_find(&zeroing->struct_zeros, name))
+            continue;
+        Text members = {0};
+        char *zero = "";
+        if (list_member_zeros(zeroing, at + 3, &members))
+            zero = arena_format(zeroing->arena, "%.*s(%s)", SPAN_ARGS(name),
+                                members.length ? members.data : "");
+        name_map_set(zeroing->arena, &zeroing->struct_zeros, name, zero);
+        zeroing->edits->size += members.length;
+        text_finish(&members);
+    }
 }
 
 // The size may be any constant expression, so an array is filled by a loop after its statement.
 static void add_filling_loop(const Zeroing *zeroing, size_t name, const char *zero, Text *loops) {
     const Outline *tokens = zeroing->tokens;
+    size_t length_before = loops->length;
     text_add(loops, "for(int glbake_i=0;glbake_i<int(");
     for (size_t at = name + 2; at + 1 < outline_skip_brackets(tokens, name + 1); at++)
         text_format(loops, "%.*s ", SPAN_ARGS(tokens->tokens.items[at].text));
     text_format(loops, ");glbake_i++)%.*s[glbake_i]=%s;",
                 SPAN_ARGS(tokens->tokens.items[name].text), zero);
+    zeroing->edits->size += loops->length - length_before;
 }
 
 static void zero_declarators(const Zeroing *zeroing, size_t type, bool may_add_statements) {
     const Outline *tokens = zeroing->tokens;
-    const char *zero = zero_of(zeroing, outline_token(tokens, type), zeroing->shader->tokens.count);
+    const char *zero = zero_of(zeroing, outline_token(tokens, type));
     Text loops = {0};
     size_t end = type;
-    for (size_t name = type + 1; zero && span_is_word(outline_token(tokens, name)) &&
-                                 !outline_token_is(tokens, name + 1, "(");
+    for (size_t name = type + 1;
+         zero && !edits_are_too_large(zeroing->edits) &&
+         span_is_word(outline_token(tokens, name)) && !outline_token_is(tokens, name + 1, "(");
          name = end + 1) {
         end = outline_declarator_end(tokens, name);
         if (end == name + 1 && end < tokens->tokens.count)
@@ -93,18 +107,18 @@ static void zero_statement(const Zeroing *zeroing, size_t type) {
 }
 
 // Where a macro holds a function's head but not its body, the caller's value is passed in. That
-// is only done for mainImage, whose caller is known to pass zero.
-static void zero_out_parameters(const Zeroing *zeroing, size_t opening) {
+// is only done for mainImage, whose caller is known to pass zero. Gives the first token not read.
+static size_t zero_out_parameters(const Zeroing *zeroing, size_t opening) {
     const Outline *tokens = zeroing->tokens;
     size_t body = outline_skip_brackets(tokens, opening);
     bool is_entry = outline_token_is(tokens, opening - 1, "mainImage");
-    for (size_t at = opening; at < body && (is_entry || outline_token_is(tokens, body, "{"));
-         at++) {
+    if (!is_entry && !outline_token_is(tokens, body, "{"))
+        return opening;
+    for (size_t at = opening; at < body && !edits_are_too_large(zeroing->edits); at++) {
         if (!outline_token_is(tokens, at, "out"))
             continue;
         size_t type = at + 1 + glsl_is_precision(outline_token(tokens, at + 1));
-        const char *zero =
-            zero_of(zeroing, outline_token(tokens, type), zeroing->shader->tokens.count);
+        const char *zero = zero_of(zeroing, outline_token(tokens, type));
         if (is_entry)
             edits_replace(zeroing->edits, tokens, at, "inout");
         else if (zero && span_is_word(outline_token(tokens, type + 1)) &&
@@ -113,6 +127,7 @@ static void zero_out_parameters(const Zeroing *zeroing, size_t opening) {
                                arena_format(zeroing->arena, "%.*s=%s;",
                                             SPAN_ARGS(outline_token(tokens, type + 1)), zero));
     }
+    return body;
 }
 
 static bool opens_members(const Outline *tokens, size_t at) {
@@ -124,12 +139,13 @@ static bool opens_members(const Outline *tokens, size_t at) {
 static void zero_tokens(Zeroing zeroing) {
     const Outline *tokens = zeroing.tokens;
     long depth = 0;
+    size_t parameters_end = 0;
     for (size_t at = 0; at < tokens->tokens.count; at++) {
         zeroing.is_in_function = depth > 0;
         if (opens_members(tokens, at))
             at = outline_skip_brackets(tokens, at) - 1;
-        else if (outline_token_is(tokens, at, "(") && !depth)
-            zero_out_parameters(&zeroing, at);
+        else if (outline_token_is(tokens, at, "(") && !depth && at >= parameters_end)
+            parameters_end = zero_out_parameters(&zeroing, at);
         else if (span_is_word(outline_token(tokens, at)))
             zero_statement(&zeroing, at);
         else
@@ -138,10 +154,13 @@ static void zero_tokens(Zeroing zeroing) {
 }
 
 void zero_variables(const Outline *outline, Edits *edits) {
-    Arena *arena = outline->unit->arena;
-    zero_tokens((Zeroing){outline, outline, edits, arena, false});
+    Zeroing zeroing = {
+        .shader = outline, .tokens = outline, .edits = edits, .arena = outline->unit->arena};
+    find_struct_zeros(&zeroing);
+    zero_tokens(zeroing);
     for (size_t line = 0; line < outline->unit->lines.count; line++) {
         Outline body = outline_of_macro(outline->unit, line);
-        zero_tokens((Zeroing){outline, &body, edits, arena, false});
+        zeroing.tokens = &body;
+        zero_tokens(zeroing);
     }
 }
