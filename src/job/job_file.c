@@ -141,9 +141,11 @@ static bool read_job_file(JobFile *file, const char *path, Diag *diag) {
     if (!source)
         return diag_error(diag, IN_FILE(file->path), "cannot read: %s", why);
     Reader reader = {arena, diag, &file->inputs};
-    return read_tree(&reader, &(Chain){.source = source}, &file->root) &&
-           apply_overrides(file->options, true, arena, &file->root, diag) &&
-           cases_read(&file->cases, &reader, &file->root);
+    if (!read_tree(&reader, &(Chain){.source = source}, &file->root) ||
+        !apply_overrides(file->options, true, arena, &file->root, diag))
+        return false;
+    value_seal(&file->root);
+    return cases_read(&file->cases, &reader, &file->root);
 }
 
 JobFile *job_file_create(const char *path, const JobOptions *options, Diag *diag) {

@@ -142,6 +142,10 @@ static bool merges(const Value *base, const Value *job) {
 }
 
 Value override_merge(Arena *arena, const Value *base, const Value *job) {
+    // No object of settings has this many keys. Reading it will say what is wrong.
+    enum { MOST_KEYS = 256 };
+    if (base->count > MOST_KEYS || job->count > MOST_KEYS)
+        return job->count > MOST_KEYS ? *job : *base;
     Value kept = *base;
     for (uint32_t i = 0; i < job->count; i++) {
         if (job->items[i].kind != VALUE_NULL)

@@ -3,7 +3,7 @@
 
 #include "param/value.h"
 
-// The tree is not changed: `root` becomes a new one that shares what stayed the same.
+// A sealed tree is not changed: `root` becomes a new one that shares what stayed the same.
 // `path` is as in --set, and errors point at the value's key.
 bool override_apply(Arena *arena, Value *root, const char *path, const Value *value, Diag *diag);
 

@@ -151,16 +151,17 @@ static Value convert_channels(const Export *export, const Value *pass) {
     const Value *inputs = value_member(pass, "inputs");
     Value uniforms = value_empty(VALUE_OBJECT, pass);
     for (int number = 0; number < CHANNELS; number++) {
-        Value channel = value_empty(VALUE_OBJECT, pass);
-        add_string(export, &channel, "solid", "black");
+        Value black = value_empty(VALUE_OBJECT, pass);
+        add_string(export, &black, "solid", "black");
+        const Value *input = NULL;
         for (uint32_t i = 0; i < count_items(inputs); i++) {
             const Value *plugged = value_member(&inputs->items[i], "channel");
             double plugged_number = -1;
             if (plugged && value_to_number(plugged, &plugged_number) && plugged_number == number)
-                channel = convert_input(export, &inputs->items[i]);
+                input = &inputs->items[i];
         }
         value_append(export->arena, &uniforms, arena_format(export->arena, "iChannel%d", number),
-                     channel);
+                     input ? convert_input(export, input) : black);
     }
     return uniforms;
 }

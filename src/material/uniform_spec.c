@@ -11,6 +11,9 @@
 
 enum { CUBE_FACES = 6, MOST_SLICES = 2048 };
 
+// As in GLSL ES. Each part of a uniform repeats its name.
+enum { LONGEST_NAME = 1024 };
+
 typedef struct UniformSource {
     Field texture;
     PARAM_ITEMS(PictureFile) cube, slices;
@@ -203,6 +206,9 @@ static bool read_parts(Reader *reader, Field field, const char *name, UniformSpe
 static bool read_spec(Reader *reader, Field field, const char *name, UniformSpecs *specs) {
     if (value_is_absent(field.value))
         return true;
+    if (strlen(name) > LONGEST_NAME)
+        return field_key_error(reader->diag, field, "the name is longer than the limit of %d bytes",
+                               LONGEST_NAME);
     if (has_parts(field))
         return read_parts(reader, field, name, specs);
     UniformSpec spec = {.name = name, .field = field, .wrap = WRAP_OF_HOST};

@@ -9,6 +9,14 @@ Field field_root(const Value *root) {
 }
 
 static Field child(Arena *arena, Field parent, const char *name, const Value *value) {
+    // Every item below a key repeats it in its own path.
+    enum { LONGEST_STEP = 128 };
+    if (strnlen(name, LONGEST_STEP + 1) > LONGEST_STEP) {
+        int length = LONGEST_STEP;
+        while (length && ((unsigned char)name[length] & 0xC0) == 0x80)
+            length--;
+        name = arena_format(arena, "%.*s...", length, name);
+    }
     return (Field){.value = value,
                    .anchor = value ? value : parent.anchor,
                    .path = *parent.path ? arena_format(arena, "%s.%s", parent.path, name) : name};
@@ -37,10 +45,11 @@ static void report(Diag *diag, DiagEntry entry, Field field, const char *format,
     arena_finish(&scratch);
 }
 
-// Finding a line means reading the file up to it, which a flood of errors must not repeat.
+// Finding a line means reading the file up to it, which a flood of faults must not repeat.
 static DiagEntry entry_at(const Diag *diag, DiagKind kind, const Value *value, uint32_t offset) {
+    bool will_be_dropped = diag_is_full(diag) || (kind == DIAG_WARNING && diag->dropped);
     return (DiagEntry){.kind = kind,
-                       .place = diag_is_full(diag) ? NOWHERE : source_place(value->source, offset)};
+                       .place = will_be_dropped ? NOWHERE : source_place(value->source, offset)};
 }
 
 bool field_error(Diag *diag, Field field, const char *format, ...) {

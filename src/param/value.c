@@ -201,17 +201,35 @@ Value value_bool(bool flag, const Value *origin) {
     return value;
 }
 
+// A draft has room for this many items.
+static size_t draft_capacity(uint32_t count) {
+    size_t capacity = 1;
+    while (capacity < count)
+        capacity += capacity / 4 + 1;
+    return capacity;
+}
+
 void value_set_item(Arena *arena, Value *container, uint32_t index, Value item) {
     uint32_t count = container->count + (index == container->count);
-    Value *items = ARENA_NEW(arena, Value, count);
-    if (container->count)
-        memcpy(items, container->items, container->count * sizeof *items);
+    Value *items = (Value *)container->items;
+    if (!container->is_draft || count > draft_capacity(container->count)) {
+        items = ARENA_NEW(arena, Value, draft_capacity(count));
+        if (container->count)
+            memcpy(items, container->items, container->count * sizeof *items);
+    }
     items[index] = item;
     container->items = items;
     container->count = count;
+    container->is_draft = true;
 }
 
 void value_append(Arena *arena, Value *container, const char *key, Value item) {
     item.key = key;
     value_set_item(arena, container, container->count, item);
+}
+
+void value_seal(Value *value) {
+    for (uint32_t i = 0; value->is_draft && i < value->count; i++)
+        value_seal((Value *)&value->items[i]);
+    value->is_draft = false;
 }

@@ -17,8 +17,9 @@ typedef enum ValueKind {
 } ValueKind;
 
 typedef struct Value {
-    ValueKind kind;
-    uint32_t count; // items of a list or an object
+    ValueKind kind : 8;
+    bool is_draft : 1; // its items are its own, and may be changed in place
+    uint32_t count;    // items of a list or an object
     const Source *source;
     uint32_t offset, key_offset;
     const char *key; // in an object
@@ -61,6 +62,10 @@ Value value_empty(ValueKind kind, const Value *origin);
 Value value_string(const char *string, const Value *origin);
 Value value_bool(bool flag, const Value *origin);
 
-// Puts `item` at `index` in a copy of the container's items; an index of `count` appends.
+// Puts `item` at `index`; an index of `count` appends. The first change copies the items and makes
+// the container a draft, so that many changes cost one copy.
 void value_set_item(Arena *arena, Value *container, uint32_t index, Value item);
 void value_append(Arena *arena, Value *container, const char *key, Value item);
+
+// Ends the drafts in a tree. Call it before the tree is shared.
+void value_seal(Value *value);
