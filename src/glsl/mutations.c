@@ -91,10 +91,10 @@ static void add(Scan *scan, const char *kind, size_t first, size_t last, const c
         return;
     const Word *words = scan->words.items;
     Text from = {0};
-    for (size_t at = first; at <= last; at++)
-        text_format(&from, "%s%.*s",
-                    at > first && words[at].offset > end_of(&words[at - 1]) ? " " : "",
-                    SPAN_ARGS(words[at].text));
+    for (size_t at = first; at <= last; at++) {
+        text_add(&from, at > first && words[at].offset > end_of(&words[at - 1]) ? " " : "");
+        text_append(&from, words[at].text.text, words[at].text.length);
+    }
     *LIST_PUSH(scan->arena, scan->found) =
         (Mutation){kind, words[first].offset, end_of(&words[last]) - words[first].offset,
                    text_move(&from, scan->arena), to};
