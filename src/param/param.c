@@ -134,34 +134,36 @@ static bool read_member(Reader *reader, Field object, const Param *param, void *
     return param_read(reader, field, param, out);
 }
 
-static bool table_has_key(const ParamTable *table, Suggestion *suggestion) {
+static bool table_has_key(const ParamTable *table, const char *key) {
     for (; table; table = table->base) {
         for (const Param *param = table->params; param->key; param++) {
-            if (strcasecmp(param->key, suggestion->typed) == 0)
+            if (strcasecmp(param->key, key) == 0)
                 return true;
-            suggestion_offer(suggestion, param->key);
         }
     }
     return false;
 }
 
-static const char *list_keys(Arena *arena, const ParamTable *table) {
+// The key that was probably meant, or else all of them.
+static const char *advise_on_key(Arena *arena, const ParamTable *table, const char *typed) {
+    Suggestion suggestion = {.typed = typed};
     Text list = {0};
     for (; table; table = table->base) {
-        for (const Param *param = table->params; param->key; param++)
+        for (const Param *param = table->params; param->key; param++) {
+            suggestion_offer(&suggestion, param->key);
             text_format(&list, "%s%s", list.length ? ", " : "; the keys here are ", param->key);
+        }
     }
-    return text_move(&list, arena);
+    const char *all = text_move(&list, arena);
+    return suggestion.nearest ? suggestion_phrase(&suggestion, arena) : all;
 }
 
 static bool check_key(Reader *reader, Field object, uint32_t index, const ParamTable *table) {
     Field member = field_item(reader->arena, object, index);
     const char *key = member.value->key;
-    Suggestion suggestion = {.typed = key};
-    if (!table_has_key(table, &suggestion))
+    if (!table_has_key(table, key))
         return field_key_error(reader->diag, member, "unknown key \"%s\"%s", key,
-                               suggestion.nearest ? suggestion_phrase(&suggestion, reader->arena)
-                                                  : list_keys(reader->arena, table));
+                               advise_on_key(reader->arena, table, key));
     // The parser has already reported keys repeated letter for letter.
     const Value *first = value_member(object.value, key);
     if (first && first < member.value && !string_equals(first->key, key))
