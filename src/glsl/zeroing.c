@@ -1,5 +1,7 @@
 #include "glsl/zeroing.h"
 
+#include <string.h>
+
 typedef struct Zeroing {
     const Outline *shader;
     const Outline *tokens; // the shader's, or those of one macro's body
@@ -9,7 +11,7 @@ typedef struct Zeroing {
     bool is_in_function;
 } Zeroing;
 
-// NULL for a type that has no such constant: a sampler, or a struct that holds an array.
+// NULL for a type that has no such constant: a sampler, or a struct that is huge or holds an array.
 static const char *zero_of(const Zeroing *zeroing, Span type) {
     if (glsl_is_value_type(type))
         return arena_format(zeroing->arena, "%.*s(0)", SPAN_ARGS(type));
@@ -25,7 +27,7 @@ static bool list_member_zeros(const Zeroing *zeroing, size_t at, Text *zeros) {
         at += glsl_is_precision(outline_token(shader, at));
         const char *zero = zero_of(zeroing, outline_token(shader, at));
         do {
-            if (!zero || zeros->length >= LONGEST_CONSTANT)
+            if (!zero || zeros->length + strlen(zero) > LONGEST_CONSTANT)
                 return false;
             text_format(zeros, "%s%s", zeros->length ? "," : "", zero);
             at += 2;
