@@ -4,7 +4,8 @@ import resource
 
 import pytest
 
-from harness import IS_SANITIZED
+from harness import IS_SANITIZED, assert_close, read_png
+from replay import replay
 
 MIB = 1 << 20
 
@@ -39,3 +40,103 @@ def test_common_code_of_tiny_lines_counts_towards_the_limit(work):
     tiny = work.write("a.glsl", fill("x\n", 9 * MIB))
     job = {"layers": [{"type": "shader", "common": tiny, "fragment": tiny}]}
     assert "larger than the limit of 16 MiB" in work.refuse(job, **capped(1))
+
+
+def numbered(piece, count):
+    return "".join(piece.format(i, i + 1) for i in range(count))
+
+
+IMAGE = "\nvoid mainImage(out vec4 c, vec2 p) { c = vec4(1); }\n"
+WIDE_STRUCT = "struct S { int " + "a," * 500 + "a; };"
+HALF = MIB // 2
+
+SHADERS = {
+    "declarations": numbered("S a{};", 50000),
+    "structs in structs": "struct S0{int a;};" + numbered("struct S{1}{{S{0} a;}};", 20000) + "S20000 s;",
+    "a struct of structs": WIDE_STRUCT + "struct T { S " + fill("a,", HALF) + "a; }; T t;",
+    "brackets": fill("(", HALF),
+    "entry points": fill("mainImage(", HALF),
+    "declarators that never end": "{" + fill("()int a=", HALF),
+    "outputs": fill("flat ", HALF) + "out vec4 " + fill("a,", 20000) + "a;",
+    "uses of a long macro": "#define A b" + fill(" ", HALF) + "\n" + fill("A ", HALF),
+    "tests of a long macro": "#define A 1" + fill(" ") + "\n" + fill("#if A\n#endif\n"),
+    "repeated uniforms": '#include "glbake/hosts/cocos.glsl"\n' * 2000,
+}
+
+
+@pytest.mark.parametrize("name", SHADERS)
+def test_a_repetitive_shader_is_read_to_its_end(work, name):
+    """The last step of loading refuses the job, which keeps the shader from the driver."""
+    layer = {"type": "shader", "fragment": work.write("m.frag", IMAGE + SHADERS[name]),
+             "uniforms": {"absent": 1}}
+    assert 'never mentions "absent"' in work.refuse({"layers": [layer]}, **capped(4))
+
+
+@pytest.mark.parametrize(
+    "code",
+    [fill("sin(", HALF) + ")" * (HALF // 4), fill("for(", HALF) + ")" * (HALF // 4),
+     numbered("float f{}=sin(1.);", 50000), fill("a()", HALF // 2) + ";"],
+    ids=["nested calls", "nested loops", "many calls", "macro calls"],
+)
+def test_a_repetitive_shader_is_varied_and_mutated(work, code):
+    with_every_variation = IMAGE + code + "\n@@\n" * 4 + "0?0"
+    path = work / work.write("input", with_every_variation)
+    assert replay("shader", [path], work.folder, **capped(4)) == 1
+
+
+@pytest.mark.parametrize(
+    "start, piece",
+    [(WIDE_STRUCT + "S ", "a,"), (WIDE_STRUCT + "S ", "a[1],"), ("T" * 100000 + " ", "a=b,")],
+    ids=["zeros", "arrays", "initialisers"],
+)
+def test_the_code_added_to_a_shader_has_a_limit(work, start, piece):
+    shader = work.write("m.frag", IMAGE + start + fill(piece, HALF) + "a;")
+    assert work.refuse(shader, **capped(4)) == (
+        "m.frag:1:1: error: the code that glbake must add to this shader is larger than the limit "
+        "of 16 MiB\n"
+    )
+
+
+def shader_job(code="void main() { gl_FragColor = vec4(1); }", **keys):
+    return {"size": [1, 1], "layers": [{"type": "shader", "fragment": {"code": code}, **keys}]}
+
+
+def test_a_case_with_many_overrides(work):
+    job = shader_job()
+    job["cases"] = {"many": {f"layers.0.defines.A{i}": [] for i in range(10000)}}
+    message = work.refuse(job, **capped(4))
+    assert "layers.0.defines.A0: expected a number" in message
+
+
+def test_cases_do_not_change_what_they_inherit(work):
+    work.write("base.json", {"layers": [], "background": "#333"})
+    work.write("job.json", {"extends": "base.json", "size": [1, 1],
+                            "cases": {"a": {"background": "white"}, "b": {}}})
+    work.run("render", "job.json", "-o", "out/")
+    assert_close(read_png(work / "out/job@a.png")[..., 0], 255, 0)
+    assert_close(read_png(work / "out/job@b.png")[..., 0], 51, 0)
+
+
+def test_a_job_with_many_keys_extends_and_is_extended(work):
+    many = {f"key{i}": 1 for i in range(50000)}
+    work.write("base.json", {"layers": [], **many})
+    for keys in {}, many:
+        assert 'unknown key "key0"' in work.refuse({"extends": "base.json", **keys}, **capped(2))
+
+
+def test_an_override_drops_many_rivals(work):
+    job = work.write("job.json", '{"layers": [], ' + fill('"time": 1, ') + '"seed": 1}')
+    assert 'the key "time" is repeated' in work.refuse(job, "--frames", 1, **capped(2))
+
+
+def test_a_long_key_is_cut_short_in_paths(work):
+    message = work.refuse(shader_job(uniforms={"é" * 100000: [{}] * 100000}), **capped(2))
+    assert message.endswith(
+        f"layers.0.uniforms.{'é' * 64}...: the name is longer than the limit of 1024 bytes\n"
+    )
+
+
+def test_a_flood_of_warnings_does_not_hide_the_error(work):
+    endless = {"keys": [[0, 0]], "cycles": 1}
+    message = work.refuse(shader_job(uniforms={"main": [endless] * 30000, "z": "no"}), **capped(4))
+    assert "has no effect" in message and '"no" is not a colour' in message
