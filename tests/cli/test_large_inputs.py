@@ -52,7 +52,8 @@ HALF = MIB // 2
 
 SHADERS = {
     "declarations": numbered("S a{};", 50000),
-    "structs in structs": "struct S0{int a;};" + numbered("struct S{1}{{S{0} a;}};", 20000) + "S20000 s;",
+    "structs in structs": "struct S0{int a;};" + numbered("struct S{1}{{S{0} a;}};", 20000)
+    + "S20000 s;",
     "a struct of structs": WIDE_STRUCT + "struct T { S " + fill("a,", HALF) + "a; }; T t;",
     "brackets": fill("(", HALF),
     "entry points": fill("mainImage(", HALF),
