@@ -24,9 +24,17 @@ size_t json_token_end(const char *text, size_t offset) {
     return offset + (text[offset] == '"');
 }
 
-bool json_report_nesting(const Source *source, size_t offset, Diag *diag) {
-    return diag_error(diag, source_place(source, offset),
-                      "lists and objects are nested past the limit of %d", LIMIT_JOB_NESTING);
+bool json_check_nesting(const Source *source, Diag *diag) {
+    const char *text = source->bytes;
+    int depth = 0;
+    for (size_t at = 0; text[at]; at = text[at] == '"' ? json_token_end(text, at) : at + 1) {
+        depth += (text[at] == '[' || text[at] == '{') - (text[at] == ']' || text[at] == '}');
+        if (depth > LIMIT_JOB_NESTING)
+            return diag_error(diag, source_place(source, at),
+                              "lists and objects are nested past the limit of %d",
+                              LIMIT_JOB_NESTING);
+    }
+    return true;
 }
 
 typedef struct Scan {
@@ -120,14 +128,12 @@ static bool scan_key(Scan *scan) {
     return true;
 }
 
-static bool scan_value(Scan *scan, int depth);
+static bool scan_value(Scan *scan);
 
-static bool scan_items(Scan *scan, char closer, int depth) {
-    if (depth > LIMIT_JOB_NESTING)
-        return json_report_nesting(scan->source, scan->at, scan->diag);
+static bool scan_items(Scan *scan, char closer) {
     scan->at++;
     while (peek(scan) != closer) {
-        if ((closer == '}' && !scan_key(scan)) || !scan_value(scan, depth))
+        if ((closer == '}' && !scan_key(scan)) || !scan_value(scan))
             return false;
         if (peek(scan) == closer)
             break;
@@ -142,12 +148,12 @@ static bool scan_items(Scan *scan, char closer, int depth) {
     return true;
 }
 
-static bool scan_value(Scan *scan, int depth) {
+static bool scan_value(Scan *scan) {
     switch (peek(scan)) {
     case '{':
-        return scan_items(scan, '}', depth + 1);
+        return scan_items(scan, '}');
     case '[':
-        return scan_items(scan, ']', depth + 1);
+        return scan_items(scan, ']');
     case '"':
         return scan_string(scan);
     default:
@@ -159,7 +165,7 @@ void json_report_syntax_error(const Source *source, size_t stopped_at, Diag *dia
     Scan scan = {source, source->bytes, source_text_start(source), diag};
     if (!peek(&scan)) {
         diag_error(diag, source_place(source, 0), "the file is empty");
-    } else if (scan_value(&scan, 0)) {
+    } else if (scan_value(&scan)) {
         if (peek(&scan))
             unexpected(&scan, "text after the end of the job");
         else

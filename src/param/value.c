@@ -1,6 +1,5 @@
 #include "param/value.h"
 
-#include "base/limits.h"
 #include "param/json_scan.h"
 
 #include <cJSON.h>
@@ -47,11 +46,9 @@ static void report_repeated_keys(const Value *object, Diag *diag) {
     free(sorted);
 }
 
-static bool convert(Walk *walk, const cJSON *json, int depth, Value *value);
+static void convert(Walk *walk, const cJSON *json, Value *value);
 
-static bool convert_items(Walk *walk, const cJSON *json, int depth, Value *value) {
-    if (depth > LIMIT_JOB_NESTING)
-        return json_report_nesting(walk->source, value->offset, walk->diag);
+static void convert_items(Walk *walk, const cJSON *json, Value *value) {
     value->kind = cJSON_IsArray(json) ? VALUE_LIST : VALUE_OBJECT;
     value->count = (uint32_t)cJSON_GetArraySize(json);
     Value *item = ARENA_NEW(walk->arena, Value, value->count);
@@ -61,21 +58,19 @@ static bool convert_items(Walk *walk, const cJSON *json, int depth, Value *value
             item->key = arena_string(walk->arena, child->string);
             item->key_offset = next_token(walk);
         }
-        if (!convert(walk, child, depth, item))
-            return false;
+        convert(walk, child, item);
     }
     next_token(walk);
     if (value->kind == VALUE_OBJECT)
         report_repeated_keys(value, walk->diag);
-    return true;
 }
 
-static bool convert(Walk *walk, const cJSON *json, int depth, Value *value) {
+static void convert(Walk *walk, const cJSON *json, Value *value) {
     value->source = walk->source;
     value->offset = next_token(walk);
-    if (cJSON_IsArray(json) || cJSON_IsObject(json))
-        return convert_items(walk, json, depth + 1, value);
-    if (cJSON_IsString(json)) {
+    if (cJSON_IsArray(json) || cJSON_IsObject(json)) {
+        convert_items(walk, json, value);
+    } else if (cJSON_IsString(json)) {
         value->kind = VALUE_STRING;
         value->string = arena_string(walk->arena, json->valuestring);
     } else if (cJSON_IsNumber(json)) {
@@ -85,11 +80,10 @@ static bool convert(Walk *walk, const cJSON *json, int depth, Value *value) {
         value->kind = VALUE_BOOL;
         value->number = cJSON_IsTrue(json);
     }
-    return true;
 }
 
 const Value *value_parse(Arena *arena, const Source *source, Diag *diag) {
-    if (!source_check_text(source, diag))
+    if (!source_check_text(source, diag) || !json_check_nesting(source, diag))
         return NULL;
     size_t start = source_text_start(source);
     const char *stopped_at = source->bytes;
@@ -102,9 +96,9 @@ const Value *value_parse(Arena *arena, const Source *source, Diag *diag) {
     start += string_starts_with(source->bytes + start, "\uFEFF") ? 3 : 0;
     Walk walk = {arena, source, start, diag};
     Value *root = ARENA_NEW(arena, Value, 1);
-    bool ok = convert(&walk, json, 0, root);
+    convert(&walk, json, root);
     cJSON_Delete(json);
-    return ok ? root : NULL;
+    return root;
 }
 
 const Value *value_parse_or_string(Arena *arena, const Source *source) {

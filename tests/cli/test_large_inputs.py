@@ -102,6 +102,16 @@ def shader_job(code="void main() { gl_FragColor = vec4(1); }", **keys):
     return {"size": [1, 1], "layers": [{"type": "shader", "fragment": {"code": code}, **keys}]}
 
 
+def test_nesting_is_refused_before_a_tree_is_built(work):
+    job = work.write("job.json", "[" + fill("[],", 16 * MIB - 200) + "[" * 64 + "]" * 65)
+    assert "nested past the limit of 64" in work.refuse(job, **capped(1))
+
+
+def test_brackets_in_text_are_not_nesting(work):
+    job = {"description": '"' + "[" * 100, "size": [1, 1], "layers": [], "background": "white"}
+    assert_close(work.render(job), 255, 0)
+
+
 def test_a_case_with_many_overrides(work):
     job = shader_job()
     job["cases"] = {"many": {f"layers.0.defines.A{i}": [] for i in range(10000)}}
