@@ -191,8 +191,16 @@ static void open_include(Expansion *expansion, Span written, Include *include) {
     const Source *source = find_include(unit, expansion->file->source, name, &include->failure);
     if (!source)
         return;
-    include->file = open_file(unit, source, expansion->diag);
-    include->failure = include->file ? NULL : "the included file is not usable";
+    Diag faults = {0};
+    include->file = open_file(unit, source, &faults);
+    include->failure = include->file
+                           ? NULL
+                           : arena_format(unit->arena, "the included file is not usable: %s",
+                                          faults.entries.items[0].message);
+    // Otherwise the driver may never reach the #include.
+    if (expansion->is_compiled == TRUTH_YES)
+        diag_merge(expansion->diag, &faults);
+    diag_finish(&faults);
 }
 
 static const Include *resolve_include(Expansion *expansion, Span rest) {
@@ -251,6 +259,16 @@ static bool expand_guarded(Expansion *outer, const SourceLine *line, UnitFile *f
     return ok;
 }
 
+// The message holds paths, which must neither end the line nor open a comment.
+static const char *error_directive(Arena *arena, const char *message) {
+    char *line = arena_format(arena, "#error %s", message);
+    for (char *at = line + 1; *at; at++) {
+        if (line_ending_length(at) || (*at == '*' && at[-1] == '/'))
+            *at = '?';
+    }
+    return line;
+}
+
 static bool expand_include(Expansion *expansion, const SourceLine *line, Span rest) {
     Unit *unit = expansion->unit;
     if (expansion->is_compiled == TRUTH_NO)
@@ -265,7 +283,7 @@ static bool expand_include(Expansion *expansion, const SourceLine *line, Span re
         return expand_guarded(expansion, line, include->file);
     if (expansion->is_compiled == TRUTH_YES)
         return line_error(expansion->diag, line, span_take_token(&rest).text, "%s", failure);
-    emit_instead(expansion, line, arena_format(unit->arena, "#error %s", failure));
+    emit_instead(expansion, line, error_directive(unit->arena, failure));
     return true;
 }
 

@@ -85,6 +85,23 @@ def test_a_missing_include_that_is_compiled_is_an_error_at_its_line(work, condit
     assert "m.frag:2:" in message and 'cannot find the include "no.glsl"' in message
 
 
+def test_a_broken_include_is_an_error_only_where_the_driver_compiles_it(work):
+    work.write("a.glsl", "\n/* open")
+    code = '#ifdef {}\n#include "a.glsl"\n#endif\n#define VALUE 0.2\n'
+    work.write("off.frag", code.format("GL_NO_such_extension") + MAIN)
+    assert_close(work.render("off.frag"), 51, 0)
+    message = work.refuse(work.write("on.frag", code.format("GL_OES_standard_derivatives") + MAIN))
+    assert message.startswith("on.frag:2:") and "never closed" in message
+    message = work.refuse(work.write("sure.frag", code.format("GL_ES") + MAIN))
+    assert message.startswith("a.glsl:2:1: error: this comment is never closed")
+
+
+@pytest.mark.parametrize("name", ["no/*.glsl", "no\\\n#endif\\\n"])
+def test_the_name_of_a_missing_include_never_becomes_code(work, name):
+    code = f'#ifdef GL_NO_such_extension\n#include "{name}"\n#endif\n#define VALUE 0.2\n'
+    assert_close(work.render(work.write("m.frag", code + MAIN)), 51, 0)
+
+
 def test_defines_keep_their_spelling_and_the_option_wins(work):
     work.write(
         "m.frag",
