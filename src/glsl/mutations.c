@@ -207,7 +207,9 @@ static size_t droppable_end(Scan *scan, size_t first) {
         return 0;
     // A statement may start after each of a run of macro calls, and all of them end together.
     enum { MOST_OVERLAPS = 8 };
-    scan->overlaps = first < scan->statements_end ? scan->overlaps + 1 : 0;
+    bool is_inside = first < scan->statements_end &&
+                     !span_is_any(word_at(scan, first - 1), WORDS(";", "{", "}"));
+    scan->overlaps = is_inside ? scan->overlaps + 1 : 0;
     if (scan->overlaps > MOST_OVERLAPS)
         return 0;
     bool has_effect = false;
