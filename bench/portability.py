@@ -41,9 +41,9 @@ def write_job(work: Workspace, transition: dict[str, str], progress: list[float]
                    for sampler in re.findall(r"uniform\s+sampler2D\s+(\w+)", transition["glsl"])}}
     layer = {"type": "shader", "fragment": work.write(f"{name}.glsl", transition["glsl"]),
              "uniforms": uniforms}
-    job: str = work.write(f"{name}.json", {"size": [SIDE, SIDE], "time": list(range(len(progress))),
-                                       "layers": [layer]})
-    return job
+    work.write(f"{name}.json",
+               {"size": [SIDE, SIDE], "time": list(range(len(progress))), "layers": [layer]})
+    return f"{name}.json"
 
 
 def draw(work: Workspace, job: str, driver: dict[str, str]) -> Picture | None:
@@ -58,6 +58,7 @@ def draw(work: Workspace, job: str, driver: dict[str, str]) -> Picture | None:
 
 def classify(work: Workspace, job: str, drivers: list[dict[str, str]]) -> str:
     usual = draw(work, job, {})
+    assert usual is not None
     others = [draw(work, job, driver) for driver in drivers]
     errors = np.array([np.abs(other - usual).max(axis=-1) for other in others if other is not None])
     if (errors > 32).mean(axis=(-2, -1)).max() > 0.01:

@@ -7,7 +7,7 @@ import subprocess
 from harness import ROOT, SANITIZER_STATUS, environment
 
 SOURCES = ["tests/unit/test_queue.c", "tests/unit/support.c", "src/base/queue.c",
-           "src/base/memory.c", "src/base/random.c"]
+           "src/base/clock.c", "src/base/memory.c", "src/base/random.c"]
 
 
 def fixed_addresses():

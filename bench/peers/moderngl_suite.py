@@ -14,22 +14,11 @@ import moderngl
 import numpy as np
 from PIL import Image, ImageOps
 from quad import make_quad, set_uniforms
+from transition_host import FRAGMENT, INDEX_ERRATA
 
 VERTEX = """#version 130
 in vec2 corner; out vec2 _uv;
 void main() { _uv = corner; gl_Position = vec4(corner * 2.0 - 1.0, 0, 1); }"""
-
-FRAGMENT = """#version 130
-in vec2 _uv; out vec4 _color;
-uniform sampler2D from, to; uniform float progress, ratio;
-vec4 getFromColor(vec2 uv) { return texture(from, uv); }
-vec4 getToColor(vec2 uv) { return texture(to, uv); }
-%s
-void main() { _color = transition(_uv); }"""
-
-# Where the package's index disagrees with the defaults in the shaders' own comments.
-ERRATA: dict[str, dict[str, object]] = {"burn": {"color": [0.9, 0.4, 0.2]},
-                                        "luminance_melt": {"direction": True}}
 
 
 def bind_pictures(context: moderngl.Context) -> tuple[int, int]:
@@ -44,7 +33,7 @@ def bind_pictures(context: moderngl.Context) -> tuple[int, int]:
 def passes(context: moderngl.Context, entry: dict[str, Any], moments: list[float]) -> bool:
     quad = make_quad(context, VERTEX, FRAGMENT % entry["glsl"])
     others = dict.fromkeys(re.findall(r"uniform\s+sampler2D\s+(\w+)", entry["glsl"]), 2)
-    set_uniforms(quad, {**entry["defaultParams"], **ERRATA.get(entry["name"], {}), **others,
+    set_uniforms(quad, {**entry["defaultParams"], **INDEX_ERRATA.get(entry["name"], {}), **others,
                         "from": 0, "to": 1, "ratio": context.fbo.width / context.fbo.height})
     worst = 0
     for frame, progress in enumerate(moments):

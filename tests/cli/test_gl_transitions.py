@@ -8,25 +8,15 @@ import numpy as np
 import pytest
 
 from harness import assert_close, npm_packages
+from transition_host import FRAGMENT, INDEX_ERRATA
 
 WIDTH, HEIGHT = 128, 64
 PROGRESS = [0.2, 0.5, 0.85]
 COUNT = 125
 
-# The package's index lacks the first default, and reads the second's "= 1" as false.
-INDEX_ERRATA = {"burn": {"color": [0.9, 0.4, 0.2]}, "luminance_melt": {"direction": True}}
-
 VERTEX = """#version 130
 in vec2 corner; out vec2 _uv;
 void main() { _uv = corner * 0.5 + 0.5; gl_Position = vec4(corner, 0, 1); }"""
-
-FRAGMENT = """#version 130
-in vec2 _uv; out vec4 _color;
-uniform sampler2D from, to; uniform float progress, ratio;
-vec4 getFromColor(vec2 uv) { return texture(from, uv); }
-vec4 getToColor(vec2 uv) { return texture(to, uv); }
-%s
-void main() { _color = transition(_uv); }"""
 
 
 def pictures():

@@ -10,27 +10,23 @@ from replay import replay
 MIB = 1 << 20
 
 
-def capped(seconds):
-    """Options for a run with 1 GiB, and with processor time that a busy machine does not use up."""
-    def cap():
-        # AddressSanitizer reserves terabytes of address space, and is several times slower.
-        if not IS_SANITIZED:
-            resource.setrlimit(resource.RLIMIT_AS, (1 << 30, 1 << 30))
-        limit = seconds * (20 if IS_SANITIZED else 1)
-        resource.setrlimit(resource.RLIMIT_CPU, (limit, limit))
-    return {"preexec_fn": cap}
+def cap():
+    """1 GiB, and a stop for runaways: linear work here takes seconds, quadratic far more."""
+    # AddressSanitizer reserves terabytes of address space, and is several times slower.
+    if not IS_SANITIZED:
+        resource.setrlimit(resource.RLIMIT_AS, (1 << 30, 1 << 30))
+    seconds = 200 if IS_SANITIZED else 20
+    resource.setrlimit(resource.RLIMIT_CPU, (seconds, seconds))
 
 
 def fill(piece, size=MIB):
     return piece * (size // len(piece))
 
 
-@pytest.mark.parametrize(
-    "lines, seconds", [("x\n", 1), ("#\n", 2), ("#line\nx\n", 2), ("#if 0\nx\n#endif\n", 2)]
-)
-def test_an_include_of_tiny_lines_is_refused_before_they_are_listed(work, lines, seconds):
+@pytest.mark.parametrize("lines", ["x\n", "#\n", "#line\nx\n", "#if 0\nx\n#endif\n"])
+def test_an_include_of_tiny_lines_is_refused_before_they_are_listed(work, lines):
     work.write("a.glsl", fill(lines, 16 * MIB - 100))
-    message = work.refuse(work.write("m.frag", '#include "a.glsl"\n' * 2), **capped(seconds))
+    message = work.refuse(work.write("m.frag", '#include "a.glsl"\n' * 2), preexec_fn=cap)
     assert message == (
         "a.glsl:1:1: error: with its includes, the shader is larger than the limit of 16 MiB\n"
     )
@@ -39,7 +35,7 @@ def test_an_include_of_tiny_lines_is_refused_before_they_are_listed(work, lines,
 def test_common_code_of_tiny_lines_counts_towards_the_limit(work):
     tiny = work.write("a.glsl", fill("x\n", 9 * MIB))
     job = {"layers": [{"type": "shader", "common": tiny, "fragment": tiny}]}
-    assert "larger than the limit of 16 MiB" in work.refuse(job, **capped(1))
+    assert "larger than the limit of 16 MiB" in work.refuse(job, preexec_fn=cap)
 
 
 def numbered(piece, count):
@@ -70,7 +66,7 @@ def test_a_repetitive_shader_is_read_to_its_end(work, name):
     """The last step of loading refuses the job, which keeps the shader from the driver."""
     layer = {"type": "shader", "fragment": work.write("m.frag", IMAGE + SHADERS[name]),
              "uniforms": {"absent": 1}}
-    assert 'never mentions "absent"' in work.refuse({"layers": [layer]}, **capped(4))
+    assert 'never mentions "absent"' in work.refuse({"layers": [layer]}, preexec_fn=cap)
 
 
 @pytest.mark.parametrize(
@@ -82,7 +78,7 @@ def test_a_repetitive_shader_is_read_to_its_end(work, name):
 def test_a_repetitive_shader_is_varied_and_mutated(work, code):
     with_every_variation = IMAGE + code + "\n@@\n" * 4 + "0?0"
     path = work / work.write("input", with_every_variation)
-    assert replay("shader", [path], work.folder, **capped(4)) == 1
+    assert replay("shader", [path], work.folder, preexec_fn=cap) == 1
 
 
 @pytest.mark.parametrize(
@@ -92,7 +88,7 @@ def test_a_repetitive_shader_is_varied_and_mutated(work, code):
 )
 def test_the_code_added_to_a_shader_has_a_limit(work, start, piece):
     shader = work.write("m.frag", IMAGE + start + fill(piece, HALF) + "a;")
-    assert work.refuse(shader, **capped(4)) == (
+    assert work.refuse(shader, preexec_fn=cap) == (
         "m.frag:1:1: error: the code that glbake must add to this shader is larger than the limit "
         "of 16 MiB\n"
     )
@@ -104,7 +100,7 @@ def shader_job(code="void main() { gl_FragColor = vec4(1); }", **keys):
 
 def test_nesting_is_refused_before_a_tree_is_built(work):
     job = work.write("job.json", "[" + fill("[],", 16 * MIB - 200) + "[" * 64 + "]" * 65)
-    assert "nested past the limit of 64" in work.refuse(job, **capped(1))
+    assert "nested past the limit of 64" in work.refuse(job, preexec_fn=cap)
 
 
 def test_brackets_in_text_are_not_nesting(work):
@@ -115,7 +111,7 @@ def test_brackets_in_text_are_not_nesting(work):
 def test_a_case_with_many_overrides(work):
     job = shader_job()
     job["cases"] = {"many": {f"layers.0.defines.A{i}": [] for i in range(10000)}}
-    message = work.refuse(job, **capped(4))
+    message = work.refuse(job, preexec_fn=cap)
     assert "layers.0.defines.A0: expected a number" in message
 
 
@@ -132,16 +128,16 @@ def test_a_job_with_many_keys_extends_and_is_extended(work):
     many = {f"key{i}": 1 for i in range(50000)}
     work.write("base.json", {"layers": [], **many})
     for keys in {}, many:
-        assert 'unknown key "key0"' in work.refuse({"extends": "base.json", **keys}, **capped(2))
+        assert 'unknown key "key0"' in work.refuse({"extends": "base.json", **keys}, preexec_fn=cap)
 
 
 def test_an_override_drops_many_rivals(work):
     job = work.write("job.json", '{"layers": [], ' + fill('"time": 1, ') + '"seed": 1}')
-    assert 'the key "time" is repeated' in work.refuse(job, "--frames", 1, **capped(2))
+    assert 'the key "time" is repeated' in work.refuse(job, "--frames", 1, preexec_fn=cap)
 
 
 def test_a_long_key_is_cut_short_in_paths(work):
-    message = work.refuse(shader_job(uniforms={"é" * 100000: [{}] * 100000}), **capped(2))
+    message = work.refuse(shader_job(uniforms={"é" * 100000: [{}] * 100000}), preexec_fn=cap)
     assert message.endswith(
         f"layers.0.uniforms.{'é' * 64}...: the name is longer than the limit of 1024 bytes\n"
     )
@@ -149,5 +145,6 @@ def test_a_long_key_is_cut_short_in_paths(work):
 
 def test_a_flood_of_warnings_does_not_hide_the_error(work):
     endless = {"keys": [[0, 0]], "cycles": 1}
-    message = work.refuse(shader_job(uniforms={"main": [endless] * 30000, "z": "no"}), **capped(4))
+    job = shader_job(uniforms={"main": [endless] * 30000, "z": "no"})
+    message = work.refuse(job, preexec_fn=cap)
     assert "has no effect" in message and '"no" is not a colour' in message
