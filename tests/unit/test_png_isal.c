@@ -30,8 +30,10 @@ static void assert_inflates_to(const Text *stream, const Text *bytes) {
 
 static Text noise(uint64_t seed, size_t size, unsigned levels, size_t period) {
     Text text = {0};
+    char *bytes = text_reserve(&text, size);
     for (size_t i = 0; i < size; i++)
-        text_append(&text, &(uint8_t){random_key(seed, i % period) % levels}, 1);
+        bytes[i] = (char)(random_key(seed, i % period) % levels);
+    text.length = size;
     return text;
 }
 
