@@ -63,15 +63,18 @@ class Bench:
             shutil.rmtree(self.folder / contender.output, ignore_errors=True)
         usage = self.folder / "usage"
         command = ["time", "-q", "-f", "%M %U %S", "-o", usage, *contender.command]
+        errors = subprocess.PIPE if contender.is_piped else subprocess.STDOUT
         start = time.perf_counter()
         with subprocess.Popen(list(map(str, command)), cwd=self.folder, stdout=subprocess.PIPE,
-                              stderr=subprocess.STDOUT, env=os.environ | contender.env) as process:
+                              stderr=errors, env=os.environ | contender.env) as process:
             if contender.is_piped:
                 subprocess.run(["cat"], stdin=process.stdout, stdout=subprocess.DEVNULL, check=True)
-            contender.printed = process.communicate()[0].decode(errors="replace")
+            printed = b"".join(filter(None, process.communicate()))
+        contender.printed = printed.decode(errors="replace")
         contender.seconds.append(time.perf_counter() - start)
         require(process.returncode == contender.status,
-                f"{contender.name} exits with {contender.status}\n{contender.printed[-2000:]}")
+                f"{contender.name} exits with {contender.status}, not {process.returncode}\n"
+                + contender.printed[-2000:])
         peak_kib, user, system = map(float, usage.read_text().split())
         contender.peak_mib.append(peak_kib / 1024)
         contender.cpu_seconds.append(user + system)
