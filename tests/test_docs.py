@@ -22,7 +22,9 @@ BEFOREHAND = {
 @pytest.mark.parametrize("page", [page for page in PAGES if blocks(page, "sh")
                                   and page.name != "ci.md"], ids=lambda page: page.name)
 def test_commands_run_in_an_empty_folder(tmp_path, page):
-    script = BEFOREHAND.get(page.name, "") + "".join(blocks(page, "sh"))
+    commands = "".join(blocks(page, "sh"))
+    assert "glbake" in commands
+    script = BEFOREHAND.get(page.name, "") + commands
     result = subprocess.run(["bash", "-e", "-o", "pipefail", "-c", script.replace(" && ", "\n")],
                             cwd=tmp_path, capture_output=True, text=True, stdin=subprocess.DEVNULL,
                             env=environment(PATH=f"{BUILD}:{os.environ['PATH']}"))

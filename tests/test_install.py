@@ -14,6 +14,7 @@ import numpy as np
 import pytest
 
 from harness import BUILD, GLBAKE, ROOT, environment, read_png
+from suite_support import files_below
 
 BINARY = "bin/glbake"
 MAN_PAGE = "share/man/man1/glbake.1"
@@ -30,7 +31,7 @@ def run(*command, status=0, env=None, **options):
 
 
 def files_under(folder):
-    return {path.relative_to(folder).as_posix() for path in folder.rglob("*") if path.is_file()}
+    return set(files_below(folder))
 
 
 def install(build, destination):
@@ -49,8 +50,9 @@ def first_steps(glbake, folder):
     assert json.loads((folder / "sheet.json").read_text())["frames"]
     pictures = {name: read_png(folder / name) for name in files_under(folder)
                 if name.endswith(".png")}
-    for name in ["burst.png", "sheet.png", "golden/shader/0000.png"]:
-        assert len(np.unique(pictures[name])) > 10, name
+    # The burst is drawn in a few flat colours.
+    for name, levels in {"burst.png": 10, "sheet.png": 50, "golden/shader/0000.png": 50}.items():
+        assert len(np.unique(pictures[name])) > levels, name
     return pictures
 
 

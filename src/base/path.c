@@ -20,6 +20,10 @@ const char *path_name(const char *path) {
     return slash ? slash + 1 : path;
 }
 
+bool path_is_only_dots(const char *name) {
+    return !name[strspn(name, ".")];
+}
+
 const char *path_extension(const char *path) {
     const char *name = path_name(path);
     const char *dot = strrchr(name, '.');

@@ -14,6 +14,9 @@ const char *path_folder(Arena *arena, const char *path);
 // The part after the last slash.
 const char *path_name(const char *path);
 
+// Such a name, made into a folder, would be this folder or the one above.
+bool path_is_only_dots(const char *name);
+
 // The name's last dot and what follows it; "" if there is none.
 const char *path_extension(const char *path);
 

@@ -41,7 +41,7 @@ static bool moves_probes(const JobOptions *options) {
     static const char *const keys[] = {"size", "time", "frames", "duration", "fps", "start"};
     for (size_t i = 0; i < options->overrides.count; i++) {
         for (size_t k = 0; k < COUNT_OF(keys); k++) {
-            if (string_starts_with(options->overrides.items[i].path, keys[k]))
+            if (override_is_under(&options->overrides.items[i], keys[k]))
                 return true;
         }
     }

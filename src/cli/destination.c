@@ -99,7 +99,7 @@ bool destination_choose(Destination *destination, const Job *job, DestinationReq
             return choose_named(destination, job, request, numbers, arena, diag);
     }
     bool needs_name = !output || request.is_still || request.has_siblings;
-    if (needs_name && !request.is_still && !job->name[strspn(job->name, ".")])
+    if (needs_name && !request.is_still && path_is_only_dots(job->name))
         return diag_error(diag, IN_FILE(job->path),
                           "a name of dots alone cannot name a folder of frames; rename the file");
     *destination =

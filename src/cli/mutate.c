@@ -1,7 +1,6 @@
 #include "base/markup.h"
 #include "base/path.h"
 #include "cli/suite_run.h"
-#include "cli/test_output.h"
 #include "mutate/results.h"
 #include "mutate/trial.h"
 #include "suite/suite_inputs.h"

@@ -96,10 +96,13 @@ static bool read_tree(Reader *reader, const Chain *chain, Value *root) {
            (!extends.value || lay_over_base(reader, chain, extends, root));
 }
 
-static bool changes_cases(const Override *override) {
+bool override_is_under(const Override *override, const char *key) {
     size_t length = strcspn(override->path, ".");
-    return (length == 5 && strncasecmp(override->path, "cases", length) == 0) ||
-           (length == 6 && strncasecmp(override->path, "matrix", length) == 0);
+    return length == strlen(key) && strncasecmp(override->path, key, length) == 0;
+}
+
+bool override_changes_cases(const Override *override) {
+    return override_is_under(override, "cases") || override_is_under(override, "matrix");
 }
 
 // Overrides of the cases come before the cases are listed; all others come after, and so win.
@@ -108,7 +111,7 @@ static bool apply_overrides(const JobOptions *options, bool of_cases, Arena *are
     bool ok = true;
     for (size_t i = 0; i < options->overrides.count; i++) {
         const Override *override = &options->overrides.items[i];
-        if (changes_cases(override) != of_cases)
+        if (override_changes_cases(override) != of_cases)
             continue;
         Source *text = source_create(arena, SOURCE_OPTION, override->option, override->value);
         if (strcasecmp(override->path, "extends") == 0)

@@ -11,6 +11,10 @@ typedef struct Override {
 
 typedef LIST(Override) Overrides;
 
+// Whether it sets that key of the job, or something below it.
+bool override_is_under(const Override *override, const char *key);
+bool override_changes_cases(const Override *override);
+
 // What the command line adds to every job. Zeroed, it adds nothing.
 typedef struct JobOptions {
     Overrides overrides;

@@ -71,7 +71,7 @@ static bool is_other_file(const char *path) {
 }
 
 static bool check_target(const Sheet *sheet, const char *path, Diag *diag) {
-    if (inputs_find(&sheet->inputs, path))
+    if (input_set_has(&sheet->inputs, path))
         return diag_error(diag, IN_FILE(path),
                           "the sheet is made from this file, so it is not overwritten; choose "
                           "another -o");

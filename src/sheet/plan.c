@@ -16,12 +16,6 @@ typedef struct Planner {
     Diag *diag;
 } Planner;
 
-static void remember_input(Sheet *sheet, const char *identity) {
-    Source *source = ARENA_NEW(&sheet->arena, Source, 1);
-    source->identity = identity;
-    *LIST_PUSH(&sheet->arena, &sheet->inputs.files) = source;
-}
-
 static bool add_clip(Planner *planner, const Clip *clip) {
     Sheet *sheet = planner->sheet;
     sheet->frame_count += clip->frame_count;
@@ -77,8 +71,7 @@ static bool plan_case(Planner *planner, const JobFile *file, size_t index) {
     clip.case_index = index;
     note_alpha(&clip, job);
     planner->has_straight_source |= job->stage.alpha != ALPHA_PREMULTIPLIED;
-    for (size_t i = 0; i < job->inputs.files.count; i++)
-        remember_input(planner->sheet, arena_string(arena, job->inputs.files.items[i]->identity));
+    input_set_add_all(&planner->sheet->inputs, &job->inputs);
     bool ok = job->sheet.variants ? add_variants(planner, clip, job) : add_clip(planner, &clip);
     job_destroy(job);
     return ok;
@@ -104,12 +97,12 @@ static Job *create_folder_job(const JobOptions *given, JobFile *file, Diag *diag
     Arena *arena = &file->arena;
     JobOptions *options = ARENA_NEW(arena, JobOptions, 1);
     for (size_t i = 0; i < given->overrides.count; i++) {
-        const char *path = given->overrides.items[i].path;
-        if (strcasecmp(path, "fps") == 0 || strncasecmp(path, "sheet", strlen("sheet")) == 0)
-            *LIST_PUSH(arena, &options->overrides) = given->overrides.items[i];
+        const Override *override = &given->overrides.items[i];
+        if (override_is_under(override, "fps") || override_is_under(override, "sheet"))
+            *LIST_PUSH(arena, &options->overrides) = *override;
         else
             diag_warning(diag, IN_FILE(file->path), "%s does nothing to a folder of frames",
-                         given->overrides.items[i].option);
+                         override->option);
     }
     file->options = options;
     file->root = *value_parse(
@@ -129,8 +122,7 @@ static bool plan_folder(Planner *planner, const char *path) {
     job_destroy(job);
     arena_finish(&file.arena);
     for (size_t i = 0; i < clip.frame_paths.count; i++)
-        remember_input(sheet,
-                       arena_adopt(&sheet->arena, realpath(clip.frame_paths.items[i], NULL)));
+        input_set_add(&sheet->inputs, clip.frame_paths.items[i]);
     if (ok && sheet->scale != 1)
         diag_warning(planner->diag, IN_FILE(path),
                      "--scale does not resize these frames; they are taken to be at that scale");

@@ -4,8 +4,6 @@
 #include "base/markup.h"
 #include "base/path.h"
 
-#include <string.h>
-
 static const char *to_base64(Arena *arena, const OutputFile *file) {
     Text text = {0};
     text_add_base64(&text, file->bytes, file->size);

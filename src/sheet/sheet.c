@@ -5,6 +5,7 @@ void sheet_finish(Sheet *sheet) {
         image_finish(&sheet->tiles.items[i].picture);
     for (size_t i = 0; i < sheet->files.count; i++)
         job_file_destroy(sheet->files.items[i]);
+    input_set_finish(&sheet->inputs);
     arena_finish(&sheet->arena);
     *sheet = (Sheet){0};
 }

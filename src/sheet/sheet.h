@@ -2,6 +2,7 @@
 // into tiles, layout.h gives each tile a place, and export.h writes the files.
 #pragma once
 
+#include "base/input_set.h"
 #include "base/limits.h"
 #include "image/image.h"
 #include "job/job_file.h"
@@ -57,7 +58,7 @@ typedef struct Sheet {
     SheetSettings settings;
     double scale;
     LIST(JobFile *) files;
-    Inputs inputs; // only their identities
+    InputSet inputs;
     LIST(Clip) clips;
     size_t frame_count;
     LIST(Tile) tiles;

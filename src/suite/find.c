@@ -119,7 +119,7 @@ const SuiteJob *suite_job_named(const Suite *suite, const char *name) {
 static bool check_name(Suite *suite, size_t rank, Diag *diag) {
     const SuiteJob *job = suite->by_name[rank];
     const char *last = path_name(job->name);
-    if (!last[strspn(last, ".")])
+    if (path_is_only_dots(last))
         return diag_error(diag, IN_FILE(job->source->path),
                           "a name of dots alone cannot name a golden; rename the file");
     const SuiteJob *rival = NULL;
@@ -146,11 +146,8 @@ static bool index_names(Suite *suite, Diag *diag) {
 
 static bool changes_cases(const JobOptions *options) {
     bool changes = options->case_glob;
-    for (size_t i = 0; i < options->overrides.count; i++) {
-        const char *path = options->overrides.items[i].path;
-        changes |= strncasecmp(path, "cases", strlen("cases")) == 0 ||
-                   strncasecmp(path, "matrix", strlen("matrix")) == 0;
-    }
+    for (size_t i = 0; i < options->overrides.count; i++)
+        changes |= override_changes_cases(&options->overrides.items[i]);
     return changes;
 }
 

@@ -9,8 +9,6 @@
 #include "suite/verdict_text.h"
 
 #include <errno.h>
-#include <string.h>
-
 // Of pictures, before encoding. A browser opens a page of this size in a few seconds.
 #define PICTURE_BUDGET (48 * MIB)
 

@@ -57,8 +57,7 @@ static uint64_t digest_more(uint64_t digest, const char *text) {
 static void digest_options(Record *record, const JobOptions *options, Arena *arena) {
     for (size_t i = 0; i < options->overrides.count; i++) {
         const Override *override = &options->overrides.items[i];
-        bool is_setting =
-            strcspn(override->path, ".") == 4 && strncasecmp(override->path, "test", 4) == 0;
+        bool is_setting = override_is_under(override, "test");
         uint64_t *digest = is_setting ? &record->settings : &record->options;
         *digest = digest_more(digest_more(*digest, override->path), override->value);
     }

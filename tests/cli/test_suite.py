@@ -206,3 +206,5 @@ def test_ignoring_every_pixel_is_refused(work):
 def test_check_finds_a_probe_outside_the_picture(work):
     add_job(work, "a", test={"probes": [{"at": [16, 0], "color": "red"}]})
     assert "outside the 16 x 16 picture" in work.run("check", "jobs/a.json", status=2).err
+    for key in "size", "SIZE":
+        work.run("check", "jobs/a.json", "--set", f"{key}=[8,8]")
