@@ -1,5 +1,5 @@
 project('glbake', 'c',
-  version: '0.1.0',
+  version: '0.1.1',
   license: 'MIT',
   meson_version: '>= 0.61',
   default_options: ['c_std=c11', 'buildtype=release', 'warning_level=2'],
@@ -45,8 +45,9 @@ embedded = []
 unit_tests = []
 subdir('shaders')
 subdir('jobs')
-foreach folder : ['base', 'image', 'compare', 'param', 'scene', 'geometry', 'glsl', 'gl',
-                  'material', 'layers', 'job', 'render', 'sheet', 'suite', 'mutate', 'cli']
+embedded += files('data/test-card.png')
+foreach folder : ['base', 'image', 'compare', 'param', 'scene', 'geometry', 'glsl', 'gl', 'host',
+                  'material', 'layers', 'import', 'job', 'render', 'sheet', 'suite', 'mutate', 'cli']
   subdir('src' / folder)
 endforeach
 

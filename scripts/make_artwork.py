@@ -1,5 +1,5 @@
 #!/usr/bin/python3
-"""Draw the pictures in jobs/art, which the example jobs use."""
+"""Draw the pictures in jobs/art, which the example jobs use, and the test card."""
 
 import colorsys
 import math
@@ -102,8 +102,30 @@ def landscape(is_night: bool) -> Image.Image:
     return shrink(picture).convert("RGB")
 
 
+def test_card() -> Image.Image:
+    """Opaque, with no symmetry: a colour for each corner, bars, ramps, fine lines and an arrow."""
+    y, x = np.mgrid[:256, :256]
+    pixels = np.dstack([np.where((x // 16 + y // 16) % 2, 144, 96)] * 3)
+    bars = [(1, 1, 1), (1, 1, 0), (0, 1, 1), (0, 1, 0), (1, 0, 1), (1, 0, 0), (0, 0, 1), (0, 0, 0)]
+    pixels[48:80] = np.repeat(bars, 32, axis=0) * 224
+    pixels[176:192] = x[0, :, None]
+    pixels[192:208] = [np.multiply(colorsys.hsv_to_rgb(at / 256, 1, 1), 255) for at in range(256)]
+    pixels[96:160, 8:56] = (x // (1 + (y - 96) // 16).clip(1) % 2 * 255)[96:160, 8:56, None]
+    pixels[96:160, 200:248] = (y // (1 + (x - 200) // 12).clip(1) % 2 * 255)[96:160, 200:248, None]
+    pixels[:32, :32], pixels[:32, -32:] = (255, 0, 0), (0, 255, 0)
+    pixels[-32:, :32], pixels[-32:, -32:] = (0, 0, 255), (255, 255, 255)
+    marks = Image.new("RGBA", (256 * OVERSAMPLE, 256 * OVERSAMPLE))
+    draw = ImageDraw.Draw(marks)
+    draw.ellipse([at * OVERSAMPLE for at in (86, 86, 170, 170)], "#16324f", "white", 8)
+    arrow = [(128, 96), (152, 126), (136, 126), (136, 158), (120, 158), (120, 126), (104, 126)]
+    draw.polygon([(across * OVERSAMPLE, down * OVERSAMPLE) for across, down in arrow], "#ffb347")
+    card = Image.fromarray(pixels.astype(np.uint8)).convert("RGBA")
+    return Image.alpha_composite(card, shrink(marks)).convert("RGB")
+
+
 if __name__ == "__main__":
     pictures = {"rocket": rocket(), "planet": planet(), "net": net(),
                 "day": landscape(False), "night": landscape(True)}
     for name, drawn in pictures.items():
         drawn.save(ART / f"{name}.png", optimize=True)
+    test_card().save(ART.parent.parent / "data" / "test-card.png", optimize=True)

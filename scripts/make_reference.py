@@ -15,7 +15,8 @@ Every command, option and job key. `scripts/make_reference.py` writes this page 
 and `glbake schema`. [Jobs](jobs.md) explains colours, ranges and animations.
 """
 
-SHARED_TITLES = {"layer": "Every layer", "shaders": "Every layer", "solid": "Meshes and icospheres"}
+SHARED_TITLES = {"layer": "Every layer", "shaders": "Every layer and pass",
+                 "solid": "Meshes and icospheres"}
 
 
 def link(name: str) -> str:

@@ -2,6 +2,10 @@
 // Samplers would otherwise be lowp, and Mesa then reads a float texture at 16 bits.
 #ifdef GL_ES
 precision highp float;
+// In a fragment shader int is mediump by default, which may be 16 bits.
+#ifndef GLBAKE_NARROW_INTEGERS
+precision highp int;
+#endif
 precision highp sampler2D;
 precision highp samplerCube;
 #if __VERSION__ >= 300

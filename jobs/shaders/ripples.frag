@@ -1,3 +1,4 @@
+precision highp float;
 #include "waves.glsl"
 
 uniform vec2 u_resolution;

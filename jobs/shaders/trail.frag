@@ -1,4 +1,5 @@
 #version 300 es
+precision highp float;
 uniform sampler2D u_before;
 uniform vec2 u_resolution;
 uniform float u_time;

@@ -1,5 +1,5 @@
 // What cocos2d-x 3 declares before both stages.
-#include <glbake/hosts/integers.glsl>
+precision highp float;
 
 uniform mat4 CC_PMatrix;
 uniform mat4 CC_MVMatrix;

@@ -1,5 +1,5 @@
 // What a gl-transitions host declares before a transition.
-#include <glbake/hosts/browser.glsl>
+precision highp float;
 
 uniform sampler2D from;
 uniform sampler2D to;

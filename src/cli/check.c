@@ -27,13 +27,32 @@ typedef struct Check {
     HazardReport report;
 } Check;
 
-static void note_result(const Check *check, const char *name, bool is_valid) {
+static void note_host(const Check *check, const MaterialSpec *spec, cJSON *shaders) {
+    const char *file = (spec->fragment ? spec->fragment : spec->vertex)->path;
+    cJSON *entry = cJSON_CreateObject();
+    cJSON_AddStringToObject(entry, "part", spec->field.path);
+    cJSON_AddStringToObject(entry, "file", file);
+    cJSON_AddStringToObject(entry, "dialect", spec->host->name);
+    cJSON_AddStringToObject(entry, "reason", spec->host_reason);
+    cJSON_AddItemToArray(shaders, entry);
+    if (!check->options->json)
+        printf("     %s (%s): the host is %s, as %s\n", spec->field.path, file, spec->host->name,
+               spec->host_reason);
+}
+
+// `job` is NULL if it could not be loaded.
+static void note_result(const Check *check, const char *name, const Job *job, bool is_valid) {
     cJSON *entry = cJSON_CreateObject();
     cJSON_AddStringToObject(entry, "job", name);
     cJSON_AddBoolToObject(entry, "ok", is_valid);
+    cJSON *shaders = cJSON_AddArrayToObject(entry, "shaders");
     cJSON_AddItemToArray(check->jobs, entry);
     if (!check->options->json)
         printf("%s %s\n", is_valid ? "ok  " : "FAIL", name);
+    for (size_t i = 0; job && i < job->load.materials.count; i++) {
+        if (job->load.materials.items[i]->host_reason)
+            note_host(check, job->load.materials.items[i], shaders);
+    }
 }
 
 // Probes are written for the job as it stands, not for another --size or --frames.
@@ -57,15 +76,16 @@ static void check_case(Check *check, const JobFile *file, size_t index) {
         job && frame_check_validate_ignore(job, check->diag) &&
         (moves_probes(&check->options->job) || frame_check_validate_probes(job, check->diag));
     Renderer *renderer = is_valid ? renderer_create(&check->studio, job, 8, check->diag) : NULL;
+    is_valid = renderer != NULL;
+    renderer_destroy(renderer);
     Portability result = {0};
-    bool was_checked = renderer && (!check->options->portability ||
-                                    portability_check(&result, &check->studio, file, index,
-                                                      renderer, check->diag));
-    note_result(check, name, was_checked && !result.hazards.count);
+    bool was_checked =
+        is_valid && (!check->options->portability ||
+                     portability_check(&result, &check->studio, file, index, job, check->diag));
+    note_result(check, name, job, was_checked && !result.hazards.count);
     if (was_checked)
         hazard_report_add(&check->report, job, name, &result, check->diag);
     portability_finish(&result);
-    renderer_destroy(renderer);
     job_destroy(job);
     arena_finish(&scratch);
 }
@@ -73,7 +93,7 @@ static void check_case(Check *check, const JobFile *file, size_t index) {
 static void check_file(Check *check, const char *path) {
     JobFile *file = job_file_create(path, &check->options->job, check->diag);
     if (!file || !job_file_check_chosen(file, check->diag))
-        note_result(check, path, false);
+        note_result(check, path, NULL, false);
     for (size_t i = 0; file && i < file->chosen.count && !check->diag->machine_fault; i++)
         check_case(check, file, i);
     job_file_destroy(file);
@@ -104,8 +124,9 @@ const Command check_command = {
     .summary = "Validate jobs and compile their shaders",
     .description =
         "Validate jobs, compile their shaders and bind their uniforms, without drawing.\n"
+        "Say which host each shader is taken for, and why.\n"
         "With --portability, draw them under varied conditions and exit 1 on a finding:\n"
-        "nan, loop-limit, precision or unstable.",
+        "nan, loop-limit, precision, unstable, unset or browser.",
     .groups = (const OptionGroup[]){{"Options", check_options, 0},
                                     {"Job", job_options, offsetof(CheckOptions, job)},
                                     {"Driver", driver_options, offsetof(CheckOptions, driver)},

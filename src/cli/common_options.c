@@ -5,14 +5,22 @@
 #include <stdlib.h>
 #include <string.h>
 
-static const char *parse_set(Arena *arena, const char *text, void *out) {
+static bool add_assignment(Arena *arena, const char *option, const char *text, Overrides *out) {
     size_t length = strcspn(text, "=");
     if (!length || !text[length])
-        return "PATH=VALUE";
+        return false;
     const char *path = arena_copy(arena, text, length);
-    *LIST_PUSH(arena, (Overrides *)out) =
-        (Override){path, text + length + 1, arena_format(arena, "--set %s", path)};
-    return NULL;
+    *LIST_PUSH(arena, out) =
+        (Override){path, text + length + 1, arena_format(arena, "%s %s", option, path)};
+    return true;
+}
+
+static const char *parse_set(Arena *arena, const char *text, void *out) {
+    return add_assignment(arena, "--set", text, out) ? NULL : "PATH=VALUE";
+}
+
+static const char *parse_uniform(Arena *arena, const char *text, void *out) {
+    return add_assignment(arena, "-u", text, out) ? NULL : "NAME=VALUE";
 }
 
 static bool split_numbers(Arena *arena, const char *text, const char *separators,
@@ -40,6 +48,13 @@ const Option job_options[] = {
     {OPTION("set", JobOptions, overrides, CUSTOM, "PATH=VALUE",
             "override a value, as in layers.0.count=500"),
      .parse = parse_set},
+    {OPTION("input", JobOptions, pictures, LIST, "PICTURE",
+            "feed the shaders a picture, or " TEST_CARD),
+     .letter = 'i'},
+    {OPTION("uniform", JobOptions, uniforms, CUSTOM, "NAME=VALUE", "set a uniform of your shaders"),
+     .letter = 'u', .parse = parse_uniform},
+    {OPTION("dialect", JobOptions, dialect, TEXT, "HOST",
+            "the host of your shaders: a name or a file")},
     {SHORT_FORM("size", "WxH", "the canvas, in pixels"), .to_json = size_to_json},
     {SHORT_FORM("time", "T[,T...]", "a still at T seconds, or a list of times"),
      .to_json = time_to_json},

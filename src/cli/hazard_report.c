@@ -38,8 +38,22 @@ static cJSON *add_entry(cJSON *list, const char *name, HazardKind kind, const ch
     return entry;
 }
 
+static void report_refusal(HazardReport *report, const char *name, const Hazard *hazard) {
+    cJSON *entry = add_entry(report->found, name, hazard->kind, hazard->message);
+    cJSON_AddStringToObject(entry, "advice", hazard_advice(hazard->kind));
+    cJSON_AddStringToObject(entry, "file", hazard->place.path);
+    cJSON_AddNumberToObject(entry, "line", hazard->place.line);
+    if (report->prints_text)
+        printf("     %s: %s\n       %s\n", hazard_kind_name(hazard->kind), hazard->message,
+               hazard_advice(hazard->kind));
+}
+
 static void report_hazard(HazardReport *report, const Job *job, const char *name,
                           const Hazard *hazard, Diag *diag) {
+    if (!hazard->picture.pixels) {
+        report_refusal(report, name, hazard);
+        return;
+    }
     Arena scratch = {0};
     const char *path = picture_path(report, job, hazard->kind, &scratch);
     bool is_saved = image_save_png(&hazard->picture, COMPRESSION_FAST, path, diag);

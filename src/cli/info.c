@@ -51,7 +51,7 @@ static ExitStatus run_info(void *parsed, StringList operands, Diag *diag) {
     (void)operands;
     const InfoOptions *options = parsed;
     Studio studio = studio_from_options(&options->driver);
-    const DriverInfo *driver = studio_open(&studio, false, diag);
+    const DriverInfo *driver = studio_open(&studio, DESKTOP_UNUSED, diag);
     cJSON *document = cJSON_CreateObject();
     cJSON_AddBoolToObject(document, "ok", driver != NULL);
     cJSON_AddStringToObject(document, "glbake", GLBAKE_VERSION);

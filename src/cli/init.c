@@ -9,6 +9,7 @@
 
 typedef struct InitOptions {
     const char *folder;
+    const char *host;
     bool with_shaders;
 } InitOptions;
 
@@ -17,6 +18,8 @@ static const Option init_options[] = {
      .letter = 'o'},
     {OPTION("shaders", InitOptions, with_shaders, FLAG, NULL,
             "also write the built-in shaders, for the job to use and you to edit")},
+    {OPTION("host", InitOptions, host, TEXT, "NAME",
+            "write a built-in host as hosts/NAME.json, to start your own from")},
     {0},
 };
 
@@ -57,9 +60,12 @@ static ExitStatus run_init(void *parsed, StringList operands, Diag *diag) {
     const InitOptions *options = parsed;
     Arena arena = {0};
     OutputFiles files = {0};
-    if (!operands.count)
+    bool ok = !operands.count ||
+              template_gather(&arena, operands.items[0], options->with_shaders, &files, diag);
+    ok = ok && (!options->host || template_gather_host(&arena, options->host, &files, diag));
+    if (!operands.count && !options->host)
         list_templates(&arena);
-    else if (template_gather(&arena, operands.items[0], options->with_shaders, &files, diag))
+    else if (ok)
         write_files(files, options->folder, &arena, diag);
     arena_finish(&arena);
     return exit_status_of(diag);

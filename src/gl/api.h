@@ -9,18 +9,17 @@
 // clang-format off
 #define GL_FUNCTIONS(X) \
     X(ActiveTexture) X(AttachShader) X(BindBuffer) X(BindBufferBase) X(BindFramebuffer) \
-    X(BindRenderbuffer) X(BindSampler) X(BindTexture) X(BindVertexArray) X(BlendFuncSeparate) \
-    X(BufferData) X(BufferSubData) X(CheckFramebufferStatus) X(Clear) X(ClearColor) \
-    X(CompileShader) X(CreateProgram) X(CreateShader) X(CullFace) X(DeleteBuffers) \
-    X(DeleteFramebuffers) X(DeleteProgram) X(DeleteRenderbuffers) X(DeleteSamplers) \
-    X(DeleteShader) X(DeleteTextures) X(DeleteVertexArrays) X(DepthFunc) X(DepthMask) X(Disable) \
-    X(DrawArrays) X(DrawElements) X(Enable) X(EnableVertexAttribArray) X(Finish) X(Flush) \
-    X(FramebufferRenderbuffer) X(FramebufferTexture2D) X(FrontFace) X(GenBuffers) \
-    X(GenFramebuffers) X(GenRenderbuffers) X(GenSamplers) X(GenTextures) X(GenVertexArrays) \
+    X(BindSampler) X(BindTexture) X(BindVertexArray) X(BlendFuncSeparate) X(BufferData) \
+    X(BufferSubData) X(CheckFramebufferStatus) X(Clear) X(ClearColor) X(CompileShader) \
+    X(CreateProgram) X(CreateShader) X(CullFace) X(DeleteBuffers) X(DeleteFramebuffers) \
+    X(DeleteProgram) X(DeleteSamplers) X(DeleteShader) X(DeleteTextures) X(DeleteVertexArrays) \
+    X(DepthFunc) X(DepthMask) X(Disable) X(DrawArrays) X(DrawBuffers) X(DrawElements) X(Enable) \
+    X(EnableVertexAttribArray) X(Finish) X(Flush) X(FramebufferTexture2D) X(FrontFace) \
+    X(GenBuffers) X(GenFramebuffers) X(GenSamplers) X(GenTextures) X(GenVertexArrays) \
     X(GenerateMipmap) X(GetActiveAttrib) X(GetActiveUniform) X(GetActiveUniformBlockiv) \
     X(GetActiveUniformsiv) X(GetAttribLocation) X(GetError) X(GetIntegerv) X(GetProgramInfoLog) \
     X(GetProgramiv) X(GetShaderInfoLog) X(GetShaderiv) X(GetString) X(GetStringi) \
-    X(GetUniformLocation) X(LineWidth) X(LinkProgram) X(ReadPixels) X(RenderbufferStorage) \
+    X(GetUniformLocation) X(LineWidth) X(LinkProgram) X(ReadBuffer) X(ReadPixels) \
     X(SamplerParameteri) X(ShaderSource) X(TexStorage2D) X(TexStorage3D) X(TexSubImage2D) \
     X(TexSubImage3D) X(Uniform1fv) X(Uniform2fv) X(Uniform3fv) X(Uniform4fv) X(Uniform1iv) \
     X(Uniform2iv) X(Uniform3iv) X(Uniform4iv) X(Uniform1uiv) X(Uniform2uiv) X(Uniform3uiv) \

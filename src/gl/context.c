@@ -109,8 +109,21 @@ static Context *create(Contexts *contexts, bool needs_desktop, Diag *diag) {
     return context;
 }
 
-const DriverInfo *contexts_activate(Contexts *contexts, bool needs_desktop, Diag *diag) {
-    bool usual_will_do = !needs_desktop || (contexts->usual && !contexts->usual->info.is_es);
+// Another backend's desktop GL is no reason to leave the usual driver.
+static bool has_desktop(Contexts *contexts) {
+    bool is_known = contexts->desktop || contexts->lacks_desktop;
+    if (!is_known && contexts->settings.backend != BACKEND_OSMESA) {
+        contexts->current = contexts->desktop = egl_context_create(contexts, true);
+        contexts->lacks_desktop = !contexts->desktop;
+    }
+    return contexts->desktop != NULL;
+}
+
+const DriverInfo *contexts_activate(Contexts *contexts, DesktopNeed need, Diag *diag) {
+    bool needs_desktop =
+        need == DESKTOP_REQUIRED || (need == DESKTOP_PREFERRED && has_desktop(contexts));
+    bool usual_will_do =
+        !needs_desktop || (!contexts->desktop && contexts->usual && !contexts->usual->info.is_es);
     Context **slot = usual_will_do ? &contexts->usual : &contexts->desktop;
     if (!*slot)
         *slot = create(contexts, needs_desktop, diag);

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "base/diag.h"
+#include "glsl/version.h"
 
 typedef enum Backend { BACKEND_AUTO, BACKEND_EGL, BACKEND_OSMESA } Backend;
 
@@ -29,12 +30,13 @@ typedef struct Contexts {
     ContextSettings settings;
     Arena arena;
     struct Context *usual, *desktop, *current;
+    bool lacks_desktop;
     StringList failures; // what was tried without success, and why
 } Contexts;
 
-// Makes a context current on this thread: GLES if the driver has it, unless desktop GL is needed.
+// Makes a context current on this thread: GLES if the driver has it, unless desktop GL is wanted.
 // NULL after reporting what was tried and what to install.
-const DriverInfo *contexts_activate(Contexts *contexts, bool needs_desktop, Diag *diag);
+const DriverInfo *contexts_activate(Contexts *contexts, DesktopNeed need, Diag *diag);
 
 // A line about each EGL device, in the order that `device` counts them.
 StringList contexts_list_devices(Contexts *contexts);

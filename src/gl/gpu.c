@@ -21,7 +21,6 @@ static Lifecycle lifecycle(GlKind kind) {
         [GPU_BUFFER] = {gl.GenBuffers, gl.DeleteBuffers},
         [GPU_FRAMEBUFFER] = {gl.GenFramebuffers, gl.DeleteFramebuffers},
         [GPU_PROGRAM] = {generate_program, discard_program},
-        [GPU_RENDERBUFFER] = {gl.GenRenderbuffers, gl.DeleteRenderbuffers},
         [GPU_SAMPLER] = {gl.GenSamplers, gl.DeleteSamplers},
         [GPU_TEXTURE] = {gl.GenTextures, gl.DeleteTextures},
         [GPU_VERTEX_ARRAY] = {gl.GenVertexArrays, gl.DeleteVertexArrays},

@@ -3,12 +3,12 @@
 
 #include "gl/api.h"
 #include "gl/context.h"
+#include "glsl/name_map.h"
 
 typedef enum GlKind {
     GPU_BUFFER,
     GPU_FRAMEBUFFER,
     GPU_PROGRAM,
-    GPU_RENDERBUFFER,
     GPU_SAMPLER,
     GPU_TEXTURE,
     GPU_VERTEX_ARRAY,
@@ -24,6 +24,7 @@ typedef struct Gpu {
     const DriverInfo *driver;
     Arena arena; // for whatever else lives as long as the objects do
     LIST(GlObject) objects;
+    NameMap macro_answers; // what the compiler was found to define
 } Gpu;
 
 GLuint gpu_make(Gpu *gpu, GlKind kind);

@@ -1,24 +1,11 @@
 #include "gl/mediump.h"
 
-#include "base/embedded.h"
-#include "gl/target.h"
+#include "gl/copy.h"
 
 enum { COLUMNS = 32, HALF_FRACTION_BITS = 10, SINGLE_FRACTION_BITS = 23 };
 
-static void attach(GLuint program, GLenum stage, const char *path) {
-    GLuint shader = gl.CreateShader(stage);
-    gl.ShaderSource(shader, 1, &embedded_find(path)->bytes, NULL);
-    gl.CompileShader(shader);
-    gl.AttachShader(program, shader);
-    gl.DeleteShader(shader);
-}
-
 static void draw_columns(Gpu *gpu, const Target *target) {
-    GLuint program = gpu_make(gpu, GPU_PROGRAM);
-    attach(program, GL_VERTEX_SHADER, "shaders/mediump.vert");
-    attach(program, GL_FRAGMENT_SHADER, "shaders/mediump.frag");
-    gl.LinkProgram(program);
-    gl.UseProgram(program);
+    gl.UseProgram(cover_program_create(gpu, "shaders/mediump.frag"));
     gl.BindVertexArray(gpu_make(gpu, GPU_VERTEX_ARRAY));
     gl.Disable(GL_BLEND);
     gl.Disable(GL_CULL_FACE);

@@ -1,6 +1,7 @@
 sources += files(
   'api.c',
   'context.c',
+  'copy.c',
   'egl.c',
   'glsl_type.c',
   'gpu.c',

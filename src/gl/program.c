@@ -17,19 +17,27 @@ static const char *read_log(Arena *arena, GLuint object, bool is_program) {
     return log;
 }
 
+// The caller deletes it.
+static GLuint compile(ShaderStage stage, const char *text, bool *is_compiled) {
+    GLuint shader = gl.CreateShader(stage == STAGE_VERTEX ? GL_VERTEX_SHADER : GL_FRAGMENT_SHADER);
+    gl.ShaderSource(shader, 1, &text, NULL);
+    gl.CompileShader(shader);
+    GLint status = GL_FALSE;
+    gl.GetShaderiv(shader, GL_COMPILE_STATUS, &status);
+    *is_compiled = status;
+    return shader;
+}
+
 static bool attach_stage(GLuint program, Gpu *gpu, const ProgramSource *source, ShaderStage stage,
                          Diag *diag) {
-    GLuint shader = gl.CreateShader(stage == STAGE_VERTEX ? GL_VERTEX_SHADER : GL_FRAGMENT_SHADER);
-    gl.ShaderSource(shader, 1, &source->stages[stage].text.text, NULL);
-    gl.CompileShader(shader);
-    GLint compiled = GL_FALSE;
-    gl.GetShaderiv(shader, GL_COMPILE_STATUS, &compiled);
-    if (compiled)
+    bool is_compiled = false;
+    GLuint shader = compile(stage, source->stages[stage].text.text, &is_compiled);
+    if (is_compiled)
         gl.AttachShader(program, shader);
     else
         compiler_log_report(source, stage, read_log(&gpu->arena, shader, false), diag);
     gl.DeleteShader(shader);
-    return compiled;
+    return is_compiled;
 }
 
 static GLint program_integer(GLuint program, GLenum name) {
@@ -38,24 +46,63 @@ static GLint program_integer(GLuint program, GLenum name) {
     return value;
 }
 
-static bool compile_and_link(GLuint program, Gpu *gpu, const ProgramSource *source, Diag *diag) {
+// No call lists a compiler's macros, so each is asked for with a shader that fails without it.
+static bool driver_defines(void *context, GlslVersion version, Span name) {
+    Gpu *gpu = context;
+    char *text =
+        arena_format(&gpu->arena, "#version %s\n#ifndef %.*s\n#error\n#endif\nvoid main() {}\n",
+                     glsl_version_name(&gpu->arena, version), SPAN_ARGS(name));
+    bool *answer = name_map_find(&gpu->macro_answers, span_of(text));
+    if (!answer) {
+        answer = ARENA_NEW(&gpu->arena, bool, 1);
+        gl.DeleteShader(compile(STAGE_FRAGMENT, text, answer));
+        name_map_set(&gpu->arena, &gpu->macro_answers, span_of(text), answer);
+    }
+    return *answer;
+}
+
+static bool compile_and_link(Program *program, Gpu *gpu, const ProgramSource *loaded,
+                             size_t attempt, Diag *diag) {
+    const ProgramSource *source =
+        attempt == loaded->attempt && !loaded->asks_driver
+            ? loaded
+            : program_source_rebuild(loaded, attempt, (DriverMacros){driver_defines, gpu},
+                                     &gpu->arena, diag);
+    if (!source)
+        return false;
+    *program = (Program){.id = gpu_make(gpu, GPU_PROGRAM), .source = source};
     // The user's stage goes first: a built-in one fails too if the driver lacks the user's version.
     ShaderStage first = source->request.user[STAGE_VERTEX] ? STAGE_VERTEX : STAGE_FRAGMENT;
     ShaderStage second = first == STAGE_VERTEX ? STAGE_FRAGMENT : STAGE_VERTEX;
-    bool ok = attach_stage(program, gpu, source, first, diag);
+    bool ok = attach_stage(program->id, gpu, source, first, diag);
     if (ok || source->request.user[second])
-        ok &= attach_stage(program, gpu, source, second, diag);
-    if (!ok)
+        ok &= attach_stage(program->id, gpu, source, second, diag);
+    if (!ok || !program_source_check(source, diag))
         return false;
-    if (!source->writes_color)
-        return diag_error(
-            diag, program_source_place(source, "main"),
-            "the fragment shader writes no colour: it needs gl_FragColor or an `out`");
-    gl.LinkProgram(program);
-    if (program_integer(program, GL_LINK_STATUS))
+    gl.LinkProgram(program->id);
+    if (program_integer(program->id, GL_LINK_STATUS))
         return true;
-    linker_log_report(source, read_log(&gpu->arena, program, true), diag);
+    linker_log_report(source, read_log(&gpu->arena, program->id, true), diag);
     return false;
+}
+
+// If no version will do, the faults are those of the first.
+static bool link_first_version(Program *program, Gpu *gpu, const ProgramSource *source,
+                               Diag *diag) {
+    Diag first = {0};
+    bool ok = false;
+    for (size_t attempt = source->attempt; !ok && attempt < source->versions.count; attempt++) {
+        Diag later = {0};
+        if (!gpu->driver->is_es || !program_source_is_desktop(source, attempt))
+            ok = compile_and_link(program, gpu, source, attempt, first.errors ? &later : &first);
+        diag_finish(&later);
+    }
+    if (!ok && !first.errors)
+        diag_machine_error(&first, NOWHERE, "the shader needs a context of desktop GL");
+    if (!ok)
+        diag_merge(diag, &first);
+    diag_finish(&first);
+    return ok;
 }
 
 static void read_block_layout(GLuint program, GLuint index, Uniform *uniform) {
@@ -111,15 +158,14 @@ static void back_blocks(Program *program, Gpu *gpu) {
 }
 
 bool program_init(Program *program, Gpu *gpu, const ProgramSource *source, Diag *diag) {
-    *program = (Program){.id = gpu_make(gpu, GPU_PROGRAM)};
-    if (!compile_and_link(program->id, gpu, source, diag))
+    if (!link_first_version(program, gpu, source, diag))
         return false;
     bool ok = true;
     for (int is_uniform = 0; is_uniform <= 1; is_uniform++) {
         GLint count =
             program_integer(program->id, is_uniform ? GL_ACTIVE_UNIFORMS : GL_ACTIVE_ATTRIBUTES);
         for (GLuint i = 0; i < (GLuint)count; i++)
-            ok &= reflect_one(program, gpu, is_uniform, i, source, diag);
+            ok &= reflect_one(program, gpu, is_uniform, i, program->source, diag);
     }
     back_blocks(program, gpu);
     return gl_check(diag, "building a program") && ok;

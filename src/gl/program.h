@@ -22,6 +22,7 @@ typedef struct ProgramInput {
 
 typedef struct Program {
     GLuint id;
+    const ProgramSource *source; // as this driver compiled it
     LIST(Uniform) uniforms;
     LIST(ProgramInput) inputs;
     LIST(GLuint) block_buffers;

@@ -6,30 +6,51 @@
 // Floats are read in bands that stay in the processor's cache until they are resolved.
 enum { BAND_BYTES = 512 << 10 };
 
+static void attach_colors(const Target *target, int face) {
+    for (size_t i = 0; i < target->color_count; i++) {
+        const Texture *color = &target->colors[i];
+        GLenum image = color->target == GL_TEXTURE_2D
+                           ? GL_TEXTURE_2D
+                           : GL_TEXTURE_CUBE_MAP_POSITIVE_X + (GLenum)face;
+        gl.FramebufferTexture2D(GL_FRAMEBUFFER, GL_COLOR_ATTACHMENT0 + (GLenum)i, image, color->id,
+                                0);
+    }
+}
+
+static void make_textures(Target *target, Gpu *gpu, TargetSettings settings) {
+    Texture texture = {.target = settings.is_cube ? GL_TEXTURE_CUBE_MAP : GL_TEXTURE_2D,
+                       .format = settings.format,
+                       .width = settings.width,
+                       .height = settings.height,
+                       .slices = 1,
+                       .has_mipmaps = settings.has_mipmaps};
+    GLenum buffers[MOST_OUTPUTS];
+    for (size_t i = 0; i < target->color_count; i++) {
+        target->colors[i] = texture;
+        texture_allocate(&target->colors[i], gpu);
+        buffers[i] = GL_COLOR_ATTACHMENT0 + (GLenum)i;
+    }
+    attach_colors(target, 0);
+    gl.DrawBuffers((GLsizei)target->color_count, buffers);
+    if (!settings.has_depth)
+        return;
+    target->depth = (Texture){GL_TEXTURE_2D, GL_DEPTH_COMPONENT32F, settings.width, settings.height,
+                              .slices = 1};
+    texture_allocate(&target->depth, gpu);
+    gl.FramebufferTexture2D(GL_FRAMEBUFFER, GL_DEPTH_ATTACHMENT, GL_TEXTURE_2D, target->depth.id,
+                            0);
+}
+
 bool target_init(Target *target, Gpu *gpu, TargetSettings settings, Diag *diag) {
     int largest = gpu->driver->max_target_size;
     if (settings.width > largest || settings.height > largest)
         return diag_machine_error(diag, NOWHERE,
                                   "this driver draws at most %d pixels a side, not %d x %d",
                                   largest, settings.width, settings.height);
-    target->color = (Texture){.target = GL_TEXTURE_2D,
-                              .format = settings.format,
-                              .width = settings.width,
-                              .height = settings.height,
-                              .slices = 1,
-                              .has_mipmaps = settings.has_mipmaps};
-    texture_allocate(&target->color, gpu);
-    target->framebuffer = gpu_make(gpu, GPU_FRAMEBUFFER);
+    *target = (Target){.color_count = 1 + settings.more_colors,
+                       .framebuffer = gpu_make(gpu, GPU_FRAMEBUFFER)};
     gl.BindFramebuffer(GL_FRAMEBUFFER, target->framebuffer);
-    gl.FramebufferTexture2D(GL_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, GL_TEXTURE_2D, target->color.id,
-                            0);
-    if (settings.has_depth) {
-        GLuint depth = gpu_make(gpu, GPU_RENDERBUFFER);
-        gl.BindRenderbuffer(GL_RENDERBUFFER, depth);
-        gl.RenderbufferStorage(GL_RENDERBUFFER, GL_DEPTH_COMPONENT32F, settings.width,
-                               settings.height);
-        gl.FramebufferRenderbuffer(GL_FRAMEBUFFER, GL_DEPTH_ATTACHMENT, GL_RENDERBUFFER, depth);
-    }
+    make_textures(target, gpu, settings);
     if (!gl_check(diag, "making a target"))
         return false;
     // Mesa says nothing when a large allocation fails; the target is just incomplete.
@@ -43,25 +64,37 @@ bool target_init(Target *target, Gpu *gpu, TargetSettings settings, Diag *diag) 
 
 void target_bind(const Target *target) {
     gl.BindFramebuffer(GL_FRAMEBUFFER, target->framebuffer);
-    gl.Viewport(0, 0, target->color.width, target->color.height);
+    gl.Viewport(0, 0, target->colors[0].width, target->colors[0].height);
+}
+
+void target_bind_face(const Target *target, int face) {
+    target_bind(target);
+    if (target->colors[0].target == GL_TEXTURE_CUBE_MAP)
+        attach_colors(target, face);
 }
 
 void target_clear(const Target *target, const float color[4]) {
     target_bind(target);
     gl.DepthMask(GL_TRUE);
-    gl.ClearColor(color[0], color[1], color[2], color[3]);
-    gl.Clear(GL_COLOR_BUFFER_BIT | GL_DEPTH_BUFFER_BIT);
+    if (color)
+        gl.ClearColor(color[0], color[1], color[2], color[3]);
+    gl.Clear((color ? GL_COLOR_BUFFER_BIT : 0) | GL_DEPTH_BUFFER_BIT);
+}
+
+void target_choose_read(const Target *target, size_t color) {
+    target_bind(target);
+    gl.ReadBuffer(GL_COLOR_ATTACHMENT0 + (GLenum)color);
 }
 
 void target_read_rows(const Target *target, int factor, RowReader *read, void *context) {
-    int height = target->color.height / factor;
-    size_t floats_per_row = (size_t)target->color.width * 4 * (size_t)factor;
+    int height = target->colors[0].height / factor;
+    size_t floats_per_row = (size_t)target->colors[0].width * 4 * (size_t)factor;
     int band = (int)MAX(BAND_BYTES / (floats_per_row * sizeof(float)), 1);
     float *samples = memory_resize(NULL, floats_per_row * sizeof(float) * (size_t)band);
     target_bind(target);
     for (int bottom = 0; bottom < height; bottom += band) {
         int rows = MIN(band, height - bottom);
-        gl.ReadPixels(0, bottom * factor, target->color.width, rows * factor, GL_RGBA, GL_FLOAT,
+        gl.ReadPixels(0, bottom * factor, target->colors[0].width, rows * factor, GL_RGBA, GL_FLOAT,
                       samples);
         for (int i = 0; i < rows; i++)
             read(context, height - 1 - bottom - i, samples + floats_per_row * (size_t)i);

@@ -2,24 +2,34 @@
 #pragma once
 
 #include "gl/texture.h"
+#include "glsl/outputs.h"
 #include "image/resolve.h"
 
 typedef struct TargetSettings {
     int width, height;
-    GLenum format; // GL_RGBA32F or GL_RGBA8
-    bool has_depth, has_mipmaps;
+    GLenum format;      // GL_RGBA32F, GL_RGBA16F or GL_RGBA8
+    size_t more_colors; // beyond the first
+    bool has_depth, has_mipmaps, is_cube;
 } TargetSettings;
 
 typedef struct Target {
-    Texture color;
+    Texture colors[MOST_OUTPUTS];
+    size_t color_count;
+    Texture depth; // zeroed if it has none
     GLuint framebuffer;
 } Target;
 
 bool target_init(Target *target, Gpu *gpu, TargetSettings settings, Diag *diag);
 void target_bind(const Target *target);
 
-// Binds it, and clears its colour and depth.
+// Binds it, and draws to that face of its cube from now on.
+void target_bind_face(const Target *target, int face);
+
+// Binds it, and clears its depth, and its colours unless `color` is NULL.
 void target_clear(const Target *target, const float color[4]);
+
+// Which of its colours the functions below read; at first, 0.
+void target_choose_read(const Target *target, size_t color);
 
 // Hands over a float target's RGBA samples, `factor` rows at a time. `y` counts those groups from
 // the top, though the bottom one comes first.

@@ -22,7 +22,7 @@ GLuint sampler_create(Gpu *gpu, Sampling sampling);
 
 typedef struct Texture {
     GLenum target; // GL_TEXTURE_2D, _CUBE_MAP, _3D or _2D_ARRAY
-    GLenum format; // GL_RGBA8, _RGBA32F, _RGBA8UI, _RGBA8I or _DEPTH_COMPONENT32F
+    GLenum format; // GL_RGBA8, _RGBA16F, _RGBA32F, _RGBA8UI, _RGBA8I or _DEPTH_COMPONENT32F
     int width, height, slices;
     bool has_mipmaps;
     GLuint id;

@@ -1,19 +1,13 @@
-// Fits the program's own GLSL around the user's, whatever version and names the user chose.
+// Fits the GLSL of glbake and of the host around the user's, whatever its version.
 #pragma once
 
 #include "glsl/edits.h"
 
-typedef enum ShaderStage { STAGE_VERTEX, STAGE_FRAGMENT, STAGE_COUNT } ShaderStage;
+// Added GLSL is written as ES 3.00. This respells it for an older version.
+void adapt_added_syntax(Edits *edits, ShaderStage stage);
 
-// Built-in GLSL is written as ES 3.00. This respells it for an older version.
-void adapt_built_in_syntax(const Outline *outline, ShaderStage stage, Edits *edits);
+// Where added code and the user both declare a uniform, keeps one of the two.
+void adapt_repeated_uniforms(Edits *edits);
 
-// Where a host's prelude and the user both declare a uniform, keeps one of the two.
-void adapt_repeated_uniforms(const Outline *outline, Edits *edits);
-
-// Turns a fragment shader's outputs into plain globals, for output.glsl to finish and write.
-// Returns the #defines that tell output.glsl where the colour is, or NULL if none is written.
-const char *adapt_capture_output(const Outline *outline, Edits *edits);
-
-// The #defines that make a built-in stage's varyings meet those of the user's other stage.
-const char *adapt_varyings(const Outline *user, ShaderStage user_stage);
+// Makes main() glbake_main(), for a new main() to call.
+void adapt_rename_main(Edits *edits);

@@ -12,45 +12,51 @@
 enum { GROUP_PREFIX = 1, GROUP_LINE, GROUP_COLUMN = 4, GROUP_ERROR, GROUP_COUNT };
 
 #define STRICT_NUMBERS "GLSL ES never turns an int into a float: write 5.0 for 5, or float(n)"
+#define DERIVATIVES "before all code, add \"#extension GL_OES_standard_derivatives : enable\""
+
+typedef enum Versions { ANY_VERSION, ES_ONLY, BEFORE_IN_OUT } Versions;
 
 // A hint applies when the message holds both of its texts.
 static const struct {
     const char *first, *second, *hint;
-    bool only_es;
+    Versions versions;
 } hints[] = {
-    {"no matching function", "int", STRICT_NUMBERS, true},
-    {"could not implicitly convert", "", STRICT_NUMBERS, true},
-    {"of type int cannot be assigned", "float", STRICT_NUMBERS, true},
-    {"with wrong type int", "float", STRICT_NUMBERS, true},
-    {"must have the same type", "operator", STRICT_NUMBERS, true},
+    {"no matching function", "int", STRICT_NUMBERS, ES_ONLY},
+    {"could not implicitly convert", "", STRICT_NUMBERS, ES_ONLY},
+    {"of type int cannot be assigned", "float", STRICT_NUMBERS, ES_ONLY},
+    {"with wrong type int", "float", STRICT_NUMBERS, ES_ONLY},
+    {"must have the same type", "operator", STRICT_NUMBERS, ES_ONLY},
     {"initializer of global", "constant",
-     "in GLSL ES a global starts from a constant; assign it at the top of main()", true},
-    {"Float suffixes", "", "GLSL ES 1.00 has no f suffix: write 1.0 for 1.0f", true},
-    {"no function with name", "'texture'",
-     "texture() needs \"#version 300 es\" on the first line; without it, use texture2D()", true},
-    {"no function with name", "'texture2D'", "from GLSL ES 3.00 on, it is called texture()", false},
-    {"no function with name", "'dFd",
-     "in GLSL ES 1.00, add \"#extension GL_OES_standard_derivatives : enable\"", true},
-    {"no function with name", "'fwidth'",
-     "in GLSL ES 1.00, add \"#extension GL_OES_standard_derivatives : enable\"", true},
-    {"gl_FragColor", "undeclared", "from GLSL ES 3.00 on, declare \"out vec4 color;\"", false},
-    {"iGlobalTime", "undeclared", "Shadertoy now calls it iTime; -D iGlobalTime=iTime will do",
-     false},
-    {"`u_", "undeclared", "a plain shader declares what it uses, as in \"uniform float u_time;\"",
-     false},
+     "in GLSL ES a global starts from a constant; assign it at the top of main()", ES_ONLY},
+    {"Float suffixes", "", "GLSL ES 1.00 has no f suffix: write 1.0 for 1.0f", ES_ONLY},
+    {"no function with name", "'texture'", "in this version of GLSL it is called texture2D()",
+     BEFORE_IN_OUT},
+    {"no function with name", "'texture2D'", "in this version of GLSL it is called texture()",
+     ANY_VERSION},
+    {"no function with name", "'dFd", DERIVATIVES, ES_ONLY},
+    {"no function with name", "'fwidth'", DERIVATIVES, ES_ONLY},
+    {"gl_FragColor", "undeclared",
+     "in this version of GLSL, declare \"out vec4 color;\" and write to that", ANY_VERSION},
     {"qualifier in declaration", "only valid for function parameters",
-     "in and out need \"#version 300 es\" on the first line", false},
-    {"#version must appear", "", "put #version before all other code, in the shader's own file",
-     false},
-    {"has no matching", "output",
-     "built-in vertex shaders write v_color, v_texcoord, v_normal and v_position", false},
-    {"precision", "uniform", "give it the same precision in both stages", true},
+     "in and out need \"#version 300 es\" on the first line", BEFORE_IN_OUT},
+    {"#version must appear", "", "put #version before all else in its file", ANY_VERSION},
+    {"#extension directive is not allowed", "", "put #extension before all code", ANY_VERSION},
+    {"precision", "uniform", "give it the same precision in both stages", ES_ONLY},
 };
 
-static const char *with_hint(Arena *arena, const char *message, bool is_es) {
+static const char *with_hint(Arena *arena, const char *message, const ProgramSource *source,
+                             ShaderStage stage) {
+    const Hints *of_host = &source->request.language.hints;
+    GlslVersion version = source->stages[stage].unit.version;
+    for (size_t i = 0; i < of_host->count && strstr(message, "undeclared"); i++) {
+        if (span_has_word(span_of(message), span_of(of_host->items[i].word)))
+            return arena_format(arena, "%s (hint: %s)", message, of_host->items[i].text);
+    }
     for (size_t i = 0; i < COUNT_OF(hints); i++) {
-        const char *first = strstr(message, hints[i].first);
-        if (first && strstr(message, hints[i].second) && (is_es || !hints[i].only_es))
+        bool applies = hints[i].versions == ES_ONLY         ? version.is_es
+                       : hints[i].versions == BEFORE_IN_OUT ? !glsl_version_has_in_out(version)
+                                                            : true;
+        if (applies && strstr(message, hints[i].first) && strstr(message, hints[i].second))
             return arena_format(arena, "%s (hint: %s)", message, hints[i].hint);
     }
     return message;
@@ -59,7 +65,8 @@ static const char *with_hint(Arena *arena, const char *message, bool is_es) {
 static char *tidy(char *message) {
     char *out = message;
     for (const char *at = message; *at; at++) {
-        at += string_starts_with(at, "glbake_main") ? strlen("glbake_") : 0;
+        if (string_starts_with(at, "glbake_main") || string_starts_with(at, "glbake_smoothstep"))
+            at += strlen("glbake_");
         *out++ = *at;
     }
     *out = '\0';
@@ -71,48 +78,47 @@ static char *tidy(char *message) {
     return message;
 }
 
-// Mesa counts columns after its preprocessor has made each run of spaces one.
-static const char *find_column(Span code, long column) {
-    const char *at = code.text;
-    const char *last = code.text + code.length - 1;
-    for (; at < last && (column > 1 || isspace((unsigned char)*at)); at++)
-        column -= !isspace((unsigned char)at[0]) || !isspace((unsigned char)at[1]);
-    return at;
-}
-
 // A fault that shows in the lines added after the user's, such as a missing brace, is the user's.
-static const SourceLine *last_user_line(const ShaderText *text) {
-    for (size_t i = text->origins.count; i-- > 0;) {
-        if (text->origins.items[i] && !line_is_built_in(text->origins.items[i]))
-            return text->origins.items[i];
+static const SourceLine *last_user_line(const Code *code) {
+    for (size_t at = code->text.count; at-- > 0;) {
+        if (!code_is_added(code, at))
+            return code_line(code, at);
     }
     return NULL;
 }
 
+// Zeroed if there is no such line.
+static TextLine line_numbered(const ShaderText *text, long number) {
+    return number >= 1 && (size_t)number <= text->lines.count ? text->lines.items[number - 1]
+                                                              : (TextLine){0};
+}
+
+// The user's shader and a host of the user's own are files that the user can mend.
+static bool is_in_users_file(TextLine line) {
+    return line.origin && line.origin->source->kind != SOURCE_BUILT_IN;
+}
+
 static void report_line(const StageSource *stage, long number, long column, const char *message,
                         Diag *diag) {
-    const ShaderText *text = &stage->text;
-    bool is_known = number >= 1 && (size_t)number <= text->origins.count;
-    const SourceLine *line = is_known ? text->origins.items[number - 1] : NULL;
-    const SourceLine *last = last_user_line(text);
-    if (line && (!line_is_built_in(line) || !last))
-        line_error(diag, line, find_column(line->code, column), "%s", message);
-    else if (!last)
+    TextLine line = line_numbered(&stage->text, number);
+    const SourceLine *last = last_user_line(&stage->code);
+    if (is_in_users_file(line) || (line.origin && !last)) {
+        line_error(diag, line.origin, shader_text_trace(&stage->text, &stage->code, line, column),
+                   "%s", message);
+    } else if (!last) {
         diag_machine_error(diag, NOWHERE, "the driver refuses a built-in shader: %s", message);
-    else if (number == 1)
+    } else if (number == 1) {
         diag_error(diag, source_place(last->source, 0), "%s", message);
-    else
-        line_error(diag, last, find_column(last->code, (long)last->code.length),
-                   "by the end of the shader: %s", message);
+    } else {
+        const char *end = last->code.text + last->code.length - 1;
+        while (end > last->code.text && isspace((unsigned char)*end))
+            end--;
+        line_error(diag, last, end, "by the end of the shader: %s", message);
+    }
 }
 
 static long group_number(const char *line, regmatch_t group) {
     return group.rm_so < 0 ? 0 : strtol(line + group.rm_so, NULL, 10);
-}
-
-static bool is_after_users_code(const ShaderText *text, long number) {
-    return number < 1 || (size_t)number > text->origins.count || !text->origins.items[number - 1] ||
-           line_is_built_in(text->origins.items[number - 1]);
 }
 
 void compiler_log_report(const ProgramSource *source, ShaderStage stage, const char *log,
@@ -131,11 +137,11 @@ void compiler_log_report(const ProgramSource *source, ShaderStage stage, const c
             continue;
         // Further errors on a line, or in the added lines, only follow from the first.
         long number = group_number(line, groups[GROUP_LINE]);
-        if (number == previous || (previous >= 0 && is_after_users_code(&text->text, number)))
+        if (number == previous ||
+            (previous >= 0 && !is_in_users_file(line_numbered(&text->text, number))))
             continue;
         previous = number;
-        const char *message =
-            with_hint(&scratch, tidy(line + groups[0].rm_eo), text->version.is_es);
+        const char *message = with_hint(&scratch, tidy(line + groups[0].rm_eo), source, stage);
         report_line(text, number, group_number(line, groups[GROUP_COLUMN]),
                     *message ? message : "the shader does not compile", diag);
     }
@@ -160,7 +166,6 @@ void linker_log_report(const ProgramSource *source, const char *log, Diag *diag)
     const char *text = first_error ? first_error + strlen("error: ") : log;
     const char *message = tidy(arena_copy(&scratch, text, strcspn(text, first_error ? "\n" : "")));
     diag_error(diag, program_source_place(source, quoted_name(&scratch, message)),
-               "the shaders do not link: %s",
-               with_hint(&scratch, message, !program_source_needs_desktop_gl(source)));
+               "the shaders do not link: %s", with_hint(&scratch, message, source, STAGE_FRAGMENT));
     arena_finish(&scratch);
 }

@@ -5,40 +5,36 @@
 #include <stdlib.h>
 #include <string.h>
 
-bool edits_are_too_large(const Edits *edits) {
-    return edits->size > LIMIT_SHADER_BYTES;
+bool edits_are_too_large(const Edits *edits, size_t pending) {
+    return edits->size + pending > LIMIT_SHADER_BYTES;
 }
 
-static void add(Edits *edits, const Outline *outline, size_t line, Span removed, const char *text) {
-    Edit edit = {line, removed, text, edits->list.count};
-    *LIST_PUSH(outline->unit->arena, &edits->list) = edit;
+static void add(Edits *edits, size_t token, bool replaces, const char *text) {
+    Edit edit = {token, replaces, text, edits->list.count};
+    *LIST_PUSH(edits->code->unit->arena, &edits->list) = edit;
     edits->size += strlen(text);
 }
 
-void edits_replace(Edits *edits, const Outline *outline, size_t token, const char *text) {
-    const Token *target = &outline->tokens.items[token];
-    add(edits, outline, target->line, target->text, text);
+void edits_replace(Edits *edits, size_t token, const char *text) {
+    add(edits, token, true, text);
 }
 
-void edits_insert_after(Edits *edits, const Outline *outline, size_t token, const char *text) {
-    const Token *target = &outline->tokens.items[token];
-    add(edits, outline, target->line, (Span){target->text.text + target->text.length, 0}, text);
+void edits_insert_after(Edits *edits, size_t token, const char *text) {
+    add(edits, token, false, text);
 }
 
-void edits_remove(Edits *edits, const Outline *outline, size_t first, size_t end) {
+void edits_remove(Edits *edits, size_t first, size_t end) {
     for (size_t token = first; token < end; token++)
-        edits_replace(edits, outline, token, "");
+        edits_replace(edits, token, "");
 }
 
 static int compare_edits(const void *left, const void *right) {
     const Edit *a = left;
     const Edit *b = right;
-    if (a->line != b->line)
-        return a->line < b->line ? -1 : 1;
-    if (a->removed.text != b->removed.text)
-        return a->removed.text < b->removed.text ? -1 : 1;
-    if (a->removed.length != b->removed.length)
-        return a->removed.length < b->removed.length ? -1 : 1;
+    if (a->token != b->token)
+        return a->token < b->token ? -1 : 1;
+    if (a->replaces != b->replaces)
+        return a->replaces ? -1 : 1;
     return a->order < b->order ? -1 : 1;
 }
 

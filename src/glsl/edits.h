@@ -1,29 +1,38 @@
-// Changes to a unit's tokens. None adds or removes a line, so errors keep their places.
+// Changes to a shader's tokens. Each stays on its token's line, so errors keep their places.
 #pragma once
 
-#include "glsl/outline.h"
+#include "glsl/code.h"
 
 typedef struct Edit {
-    size_t line; // index into the unit's lines
-    Span removed;
-    const char *inserted;
+    size_t token;
+    bool replaces; // else the text goes after the token
+    const char *text;
     size_t order;
 } Edit;
 
+// Set `code`, and zero the rest.
 typedef struct Edits {
+    const Code *code;
     LIST(Edit) list;
     size_t size; // of the text made for them
 } Edits;
 
-// A short shader can call for a great deal of added text. Past the limit of a shader's size,
-// whatever makes edits should stop, as the shader will be refused.
-bool edits_are_too_large(const Edits *edits);
+// The code that follows a stage's tokens: declarations, and the two ends of a new main(), between
+// which the shader's own is called. It uses no name that the shader could have hidden.
+typedef struct MainText {
+    Text top, start, end;
+} MainText;
 
-void edits_replace(Edits *edits, const Outline *outline, size_t token, const char *text);
-void edits_insert_after(Edits *edits, const Outline *outline, size_t token, const char *text);
+// A short shader can call for a great deal of added text. Past the limit of a shader's size,
+// whatever makes edits should stop, as the shader will be refused. `pending` is text not yet added.
+bool edits_are_too_large(const Edits *edits, size_t pending);
+
+// The first replacement of a token stands.
+void edits_replace(Edits *edits, size_t token, const char *text);
+void edits_insert_after(Edits *edits, size_t token, const char *text);
 
 // Removes the tokens from `first` up to, but not including, `end`.
-void edits_remove(Edits *edits, const Outline *outline, size_t first, size_t end);
+void edits_remove(Edits *edits, size_t first, size_t end);
 
 // Into the order of the text.
 void edits_sort(Edits *edits);

@@ -20,6 +20,10 @@ bool span_is(Span span, const char *string) {
     return same == span.length && !string[same];
 }
 
+bool span_starts_with(Span span, const char *prefix) {
+    return span_is((Span){span.text, MIN(span.length, strlen(prefix))}, prefix);
+}
+
 bool span_is_any(Span span, const char *const *words) {
     while (*words && !span_is(span, *words))
         words++;
@@ -86,6 +90,16 @@ Span span_take_token(Span *rest) {
     return token;
 }
 
+bool span_has_word(Span text, Span word) {
+    if (!memmem(text.text, text.length, word.text, word.length))
+        return false;
+    for (Span token; (token = span_take_token(&text)).length;) {
+        if (span_equals(token, word))
+            return true;
+    }
+    return false;
+}
+
 typedef struct Splitter {
     char *code;
     char first_byte; // of the line's code, or 0 while it is blank
@@ -144,7 +158,7 @@ bool source_split_lines(Arena *arena, const Source *source, bool comments_contin
         } else if (code[at] == '/' && code[at + 1] == '*') {
             const char *close = strstr(code + at + 2, "*/");
             if (!close)
-                return line_error(diag, &(SourceLine){source, at, {code + at, 2}}, code + at,
+                return line_error(diag, &(SourceLine){source, at, {code + at, 2}, false}, code + at,
                                   "this comment is never closed");
             at = blank_block_comment(&splitter, at, (size_t)(close - code) + 2);
         } else {
@@ -157,7 +171,7 @@ bool source_split_lines(Arena *arena, const Source *source, bool comments_contin
 bool line_run_take(LineRun *rest, SourceLine *line) {
     while (rest->at < rest->end) {
         Span code = span_of(rest->code + rest->at);
-        *line = (SourceLine){rest->source, rest->at, code};
+        *line = (SourceLine){rest->source, rest->at, code, false};
         rest->at += code.length + 1;
         if (span_take_token(&code).length)
             return true;
@@ -174,7 +188,7 @@ bool line_run_take_directive(LineRun *rest, SourceLine *line) {
         while (hash > start && hash[-1])
             hash--;
         Span code = span_of(hash);
-        *line = (SourceLine){rest->source, (size_t)(hash - rest->code), code};
+        *line = (SourceLine){rest->source, (size_t)(hash - rest->code), code, false};
         rest->at = line->offset + code.length + 1;
         if (span_is(span_take_token(&code), "#"))
             return true;
@@ -189,6 +203,11 @@ bool line_directive(const SourceLine *line, Span *name, Span *rest) {
         return false;
     *name = span_take_token(rest);
     return true;
+}
+
+bool directive_is_conditional(Span name) {
+    return span_is_any(
+        name, (const char *const[]){"if", "ifdef", "ifndef", "elif", "else", "endif", NULL});
 }
 
 bool line_error(Diag *diag, const SourceLine *line, const char *at, const char *format, ...) {

@@ -16,6 +16,7 @@ typedef struct Span {
 Span span_of(const char *string);
 bool span_is(Span span, const char *string);
 bool span_equals(Span a, Span b);
+bool span_starts_with(Span span, const char *prefix);
 
 // `words` ends with NULL.
 bool span_is_any(Span span, const char *const *words);
@@ -25,6 +26,8 @@ bool span_is_number(Span span);
 // Takes the next word, number or operator off the front of `rest`. It is empty at the end.
 Span span_take_token(Span *rest);
 
+bool span_has_word(Span text, Span word);
+
 // The length of the backslash and line ending at `text`, or 0.
 size_t splice_length(const char *text);
 
@@ -33,6 +36,7 @@ typedef struct SourceLine {
     const Source *source;
     size_t offset; // of `code` in the source
     Span code;     // byte for byte the source's text, with spaces in place of comments
+    bool is_added; // by glbake or the host, and not from the user's shader
 } SourceLine;
 
 typedef LIST(SourceLine) SourceLines;
@@ -55,6 +59,9 @@ bool line_run_take_directive(LineRun *rest, SourceLine *line);
 
 // The word after a line's #, with the rest of the line in `rest`. False if there is no #.
 bool line_directive(const SourceLine *line, Span *name, Span *rest);
+
+// #if, #else, #endif and their kin.
+bool directive_is_conditional(Span name);
 
 // Reports a fault at `at`, which points into the line's code, and shows the line.
 bool line_error(Diag *diag, const SourceLine *line, const char *at, const char *format, ...)

@@ -1,28 +1,40 @@
-// Follows #define and works out #if, to tell which lines the driver will compile.
-// The driver still does the real preprocessing. What only it can know, such as whether it has an
-// extension, comes out as TRUTH_UNKNOWN, and callers then allow for both answers.
+// The macros in force at one line, and their expansion.
 #pragma once
 
+#include "glsl/condition.h"
 #include "glsl/name_map.h"
+#include "glsl/version.h"
 
-typedef enum Truth { TRUTH_NO, TRUTH_UNKNOWN, TRUTH_YES } Truth;
+// Answers for the macros that only a driver knows, such as those of its extensions.
+typedef struct DriverMacros {
+    bool (*defines)(void *context, GlslVersion version, Span name);
+    void *context;
+} DriverMacros;
 
-Truth truth_not(Truth a);
-Truth truth_and(Truth a, Truth b);
-Truth truth_or(Truth a, Truth b);
-
-// Zeroed but for the arena, it is empty.
 typedef struct Macros {
     Arena *arena;
+    GlslVersion version;
+    DriverMacros driver; // if zeroed, such a macro is TRUTH_UNKNOWN
     NameMap by_name;
+    size_t expanded_size; // of all that expansions have read so far, which has a limit
 } Macros;
+
+typedef struct MacroFault {
+    const char *message;
+    Token token;
+} MacroFault;
+
+// With those that the version defines.
+Macros macros_start(Arena *arena, GlslVersion version, DriverMacros driver);
 
 // `definition` is what follows "#define". `certain` is false on a line that may not be compiled.
 void macros_define(Macros *macros, Span definition, bool certain);
 void macros_undefine(Macros *macros, Span name, bool certain);
 
 Truth macros_are_defining(const Macros *macros, Span name);
-Truth macros_evaluate(const Macros *macros, Span condition);
 
-// What a word stands for, if it is a macro for one other token; else the word itself.
-Span macros_alias(const Macros *macros, Span word);
+// The condition of #if, #ifdef, #ifndef, #elif or #else. `rest` follows the directive's name.
+Truth macros_evaluate(Macros *macros, Span directive, Span rest);
+
+// Appends the expansion of `tokens` to `out`, or else fills in the fault.
+bool macros_expand(Macros *macros, const Tokens *tokens, Tokens *out, MacroFault *fault);

@@ -1,6 +1,6 @@
 #include "glsl/mutations.h"
 
-#include "glsl/outline.h"
+#include "glsl/code.h"
 
 #include <ctype.h>
 #include <stdlib.h>

@@ -1,8 +1,12 @@
 #include "glsl/program_source.h"
 
 #include "base/limits.h"
-#include "glsl/webgl.h"
-#include "glsl/zeroing.h"
+#include "glsl/stage_text.h"
+#include "glsl/varyings.h"
+
+typedef struct StageVersions {
+    GlslVersion of[STAGE_COUNT];
+} StageVersions;
 
 static bool add_text(Unit *unit, const char *text, Diag *diag) {
     return !text || unit_add_text(unit, text, diag);
@@ -12,109 +16,148 @@ static bool add_built_in(Unit *unit, const char *name, Diag *diag) {
     return !name || unit_add_built_in(unit, name, diag);
 }
 
-static bool add_user_code(const ProgramRequest *request, ShaderStage stage, Unit *unit,
-                          Diag *diag) {
-    return add_text(unit, request->user_defines, diag) &&
-           (stage != STAGE_FRAGMENT || !request->common || unit_add(unit, request->common, diag)) &&
-           unit_add(unit, request->user[stage], diag);
-}
-
-static void outline_stage(StageSource *stage) {
-    unit_list_lines(&stage->unit);
-    outline_init(&stage->outline, &stage->unit);
-}
-
-// Faults are left for the build to report, when the dialect's own macros are known. Only a shader
-// that is too large is not worth reading again.
-static bool outline_user_code(ProgramSource *source, ShaderStage stage, Diag *diag) {
-    StageSource *out = &source->stages[stage];
-    IncludeSearch search = source->request.search;
-    Diag faults = {0};
-    unit_init(&out->unit, search.inputs->arena, search,
-              out->version.number ? out->version : GLSL_ES_100);
-    if (add_user_code(&source->request, stage, &out->unit, &faults))
-        outline_stage(out);
-    bool fits = out->unit.size <= LIMIT_SHADER_BYTES;
-    if (!fits)
-        diag_merge(diag, &faults);
-    unit_finish(&out->unit);
-    diag_finish(&faults);
-    return fits;
-}
-
-// GLSL ES links only stages of one version, so a stage that names none follows the other.
-static void settle_versions(ProgramSource *source) {
-    GlslVersion *vertex = &source->stages[STAGE_VERTEX].version;
-    GlslVersion *fragment = &source->stages[STAGE_FRAGMENT].version;
-    const Source *const *user = source->request.user;
-    if (user[STAGE_FRAGMENT] && !fragment->number && dialect_host(source->dialect)->wants_es_300)
-        *fragment = GLSL_ES_300;
-    if (!vertex->number && !fragment->number)
-        *fragment = user[STAGE_VERTEX] || user[STAGE_FRAGMENT] ? GLSL_ES_100 : GLSL_ES_300;
-    if (!vertex->number)
-        *vertex = *fragment;
-    if (!fragment->number)
-        *fragment = *vertex;
-}
-
-bool program_source_inspect(ProgramSource *source, Diag *diag) {
-    const ProgramRequest *request = &source->request;
+static bool add_host_files(Unit *unit, Sources files, Diag *diag) {
     bool ok = true;
-    for (ShaderStage stage = 0; stage < STAGE_COUNT; stage++) {
-        if (!request->user[stage])
-            continue;
-        ok &= glsl_version_read(request->user[stage], &source->stages[stage].version, diag) &&
-              outline_user_code(source, stage, diag);
-    }
-    source->dialect = request->dialect != DIALECT_AUTO
-                          ? request->dialect
-                          : dialect_detect(&source->stages[STAGE_VERTEX].outline,
-                                           &source->stages[STAGE_FRAGMENT].outline);
-    AlphaForm form = request->user[STAGE_FRAGMENT] ? request->alpha_form : ALPHA_FORM_PREMULTIPLIED;
-    source->is_premultiplied = form == ALPHA_FORM_OF_HOST
-                                   ? dialect_host(source->dialect)->is_premultiplied
-                                   : form == ALPHA_FORM_PREMULTIPLIED;
-    settle_versions(source);
+    for (size_t i = 0; ok && i < files.count; i++)
+        ok = unit_add_host(unit, files.items[i], diag);
     return ok;
 }
 
-static bool add_opening(ProgramSource *source, ShaderStage stage, Diag *diag) {
-    const ProgramRequest *request = &source->request;
-    Unit *unit = &source->stages[stage].unit;
-    const char *defines =
-        arena_format(unit->arena, "#define %s\n%s%s%s",
-                     stage == STAGE_VERTEX ? "GLBAKE_VERTEX" : "GLBAKE_FRAGMENT",
-                     request->is_pass ? "#define GLBAKE_PASS\n" : "",
-                     request->keeps_stored ? "#define GLBAKE_STORED\n" : "",
-                     source->is_premultiplied ? "#define GLBAKE_PREMULTIPLIED\n" : "");
+// All of glbake's functions come before the user's code, which may hide any name that they use.
+static bool add_opening(const ProgramRequest *request, ShaderStage stage, Unit *unit, Diag *diag) {
+    unsigned widths = request->variation & (VARIATION_PHONE | VARIATION_HIGHP);
+    const char *defines = arena_format(
+        unit->arena, "#define %s\n%s%s%s%s",
+        stage == STAGE_VERTEX ? "GLBAKE_VERTEX" : "GLBAKE_FRAGMENT",
+        request->is_pass ? "#define GLBAKE_PASS\n" : "",
+        request->keeps_stored ? "#define GLBAKE_STORED\n" : "",
+        request->is_premultiplied ? "#define GLBAKE_PREMULTIPLIED\n" : "",
+        request->user[stage] && widths == VARIATION_PHONE ? "#define GLBAKE_NARROW_INTEGERS\n"
+                                                          : "");
     return add_text(unit, defines, diag) && add_text(unit, request->layer_defines, diag) &&
            add_built_in(unit, "precision.glsl", diag) &&
            variation_add_prelude(request->variation, request->user[STAGE_VERTEX] != NULL, unit,
-                                 diag);
+                                 diag) &&
+           add_built_in(unit, stage == STAGE_FRAGMENT ? "output.glsl" : NULL, diag);
 }
 
-static const char *first_used(const Outline *outline, const char *const *words) {
-    while (*words && !outline_uses(outline, *words))
-        words++;
-    return *words;
+static bool add_user_stage(const ProgramRequest *request, ShaderStage stage, Unit *unit,
+                           Diag *diag) {
+    const Language *language = &request->language;
+    return add_built_in(unit, request->before[stage], diag) &&
+           add_text(unit, request->host_defines, diag) &&
+           add_host_files(unit, language->prelude[stage], diag) &&
+           add_text(unit, request->user_defines, diag) &&
+           (stage != STAGE_FRAGMENT || !request->common || unit_add(unit, request->common, diag)) &&
+           unit_add(unit, request->user[stage], diag) &&
+           add_host_files(unit, language->epilogue[stage], diag);
 }
 
-// The file in shaders/ whose main() calls a built-in vertex shader's, or NULL.
-static const char *after_built_in_vertex(const ProgramSource *source) {
-    static const char *const varyings[] = {"gl_Color", "gl_SecondaryColor", "gl_TexCoord",
-                                           "gl_FogFragCoord", NULL};
-    const StageSource *fragment = &source->stages[STAGE_FRAGMENT];
-    return !fragment->version.is_es && first_used(&fragment->outline, varyings)
-               ? "legacy_varyings.glsl"
-               : NULL;
+static bool add_built_in_stage(const ProgramSource *source, ShaderStage stage, Unit *unit,
+                               Diag *diag) {
+    const ProgramRequest *request = &source->request;
+    ShaderStage other = stage == STAGE_VERTEX ? STAGE_FRAGMENT : STAGE_VERTEX;
+    const char *defines = request->user[other] ? varyings_define(&source->stages[other].code, other,
+                                                                 &request->language.varyings)
+                                               : NULL;
+    return add_text(unit, defines, diag) && add_built_in(unit, request->built_in[stage], diag);
+}
+
+// A shader past the limit keeps no lines.
+static bool gather_lines(const ProgramSource *source, ShaderStage stage, GlslVersion version,
+                         bool has_smoothstep, Unit *unit, Diag *diag) {
+    const ProgramRequest *request = &source->request;
+    unit_init(unit, request->search.inputs->arena, request->search, version);
+    bool ok = add_opening(request, stage, unit, diag) &&
+              add_built_in(unit, has_smoothstep ? "smoothstep.glsl" : NULL, diag) &&
+              (request->user[stage] ? add_user_stage(request, stage, unit, diag)
+                                    : add_built_in_stage(source, stage, unit, diag));
+    if (ok)
+        unit_list_lines(unit);
+    unit_finish(unit);
+    return ok;
+}
+
+static bool guess_undefined(void *asks_driver, GlslVersion version, Span name) {
+    (void)version;
+    (void)name;
+    *(bool *)asks_driver = true;
+    return false;
+}
+
+// GLSL ES links only stages of one version, so a stage that names none follows the other.
+static void list_versions(ProgramSource *source) {
+    const ProgramRequest *request = &source->request;
+    Arena *arena = request->search.inputs->arena;
+    GlslVersion vertex =
+        request->version.number ? request->version : source->stages[STAGE_VERTEX].written;
+    GlslVersion fragment =
+        request->version.number ? request->version : source->stages[STAGE_FRAGMENT].written;
+    bool is_users = request->user[STAGE_VERTEX] || request->user[STAGE_FRAGMENT];
+    source->versions.count = source->attempt = 0;
+    if (vertex.number || fragment.number) {
+        *LIST_PUSH(arena, &source->versions) = (StageVersions){
+            {vertex.number ? vertex : fragment, fragment.number ? fragment : vertex}};
+        return;
+    }
+    // Only GLSL ES has precisions, and only it runs in a browser.
+    bool needs_es = request->language.mediump == MEDIUMP_16 ||
+                    (request->variation & (VARIATION_PHONE | VARIATION_BROWSER));
+    for (size_t i = 0; is_users && i < request->language.versions.count; i++) {
+        GlslVersion version = request->language.versions.items[i];
+        if (version.is_es || !needs_es)
+            *LIST_PUSH(arena, &source->versions) = (StageVersions){{version, version}};
+    }
+    const GlslVersions *of_host = &request->language.versions;
+    GlslVersion usual = !is_users ? GLSL_ES_300 : of_host->count ? of_host->items[0] : GLSL_ES_100;
+    if (!source->versions.count)
+        *LIST_PUSH(arena, &source->versions) = (StageVersions){{usual, usual}};
+}
+
+// Faults are left for the build to report, when all macros are known. Only a shader that is too
+// large is not worth reading again.
+static bool inspect_lines(ProgramSource *source, ShaderStage stage, Diag *diag) {
+    StageSource *out = &source->stages[stage];
+    Diag faults = {0};
+    gather_lines(source, stage, source->versions.items[0].of[stage], false, &out->unit, &faults);
+    bool fits = out->unit.size <= LIMIT_SHADER_BYTES;
+    if (!fits)
+        diag_merge(diag, &faults);
+    diag_finish(&faults);
+    return fits && (!out->unit.version_line.source ||
+                    glsl_version_read(&out->unit.version_line, &out->written, diag));
+}
+
+bool program_source_inspect(ProgramSource *source, Diag *diag) {
+    const Source *const *user = source->request.user;
+    bool ok = true;
+    list_versions(source);
+    for (ShaderStage stage = 0; stage < STAGE_COUNT; stage++)
+        ok &= !user[stage] || inspect_lines(source, stage, diag);
+    list_versions(source);
+    for (ShaderStage stage = 0; ok && stage < STAGE_COUNT; stage++) {
+        StageSource *out = &source->stages[stage];
+        if (!user[stage])
+            continue;
+        if (out->unit.version.number != source->versions.items[0].of[stage].number)
+            ok = inspect_lines(source, stage, diag);
+        Diag ignored = {0};
+        code_init(&out->code, &out->unit, (DriverMacros){guess_undefined, &source->asks_driver},
+                  &ignored);
+        diag_finish(&ignored);
+    }
+    return ok;
 }
 
 // Reflection does not list these, so they would go unfed without a word.
 static bool check_no_fixed_function(const ProgramSource *source, ShaderStage stage, Diag *diag) {
-    static const char *const inputs[] = {
-        "gl_Vertex",         "gl_Normal",  "gl_Color", "gl_MultiTexCoord0",
-        "gl_MultiTexCoord1", "ftransform", NULL};
-    static const char *const state[] = {"gl_ModelViewMatrix",
+    static const char *const names[] = {"gl_Color",
+                                        "gl_Vertex",
+                                        "gl_Normal",
+                                        "gl_MultiTexCoord0",
+                                        "gl_MultiTexCoord1",
+                                        "ftransform",
+                                        "gl_ModelViewMatrix",
                                         "gl_ProjectionMatrix",
                                         "gl_ModelViewProjectionMatrix",
                                         "gl_NormalMatrix",
@@ -123,135 +166,163 @@ static bool check_no_fixed_function(const ProgramSource *source, ShaderStage sta
                                         "gl_FrontMaterial",
                                         "gl_Fog",
                                         NULL};
-    const Outline *outline = &source->stages[stage].outline;
-    const char *name = stage == STAGE_VERTEX ? first_used(outline, inputs) : NULL;
-    name = name ? name : first_used(outline, state);
-    return !name || source->stages[stage].version.is_es ||
+    const Code *code = &source->stages[stage].code;
+    // In a fragment shader, the first is a varying.
+    const char *const *name = names + (stage == STAGE_FRAGMENT);
+    while (*name && !code_uses(code, span_of(*name)))
+        name++;
+    return !*name || code->unit->version.is_es ||
            diag_error(
-               diag, program_source_place(source, name),
+               diag, program_source_place(source, *name),
                "nothing feeds %s, which is of the fixed-function pipeline; declare an attribute "
-               "such as a_position, or a uniform such as u_modelViewProjectionMatrix",
-               name);
+               "such as a_position, or a uniform such as glbake_mvp",
+               *name);
 }
 
-static bool add_built_in_stage(ProgramSource *source, ShaderStage stage, Diag *diag) {
-    Unit *unit = &source->stages[stage].unit;
-    ShaderStage other = stage == STAGE_VERTEX ? STAGE_FRAGMENT : STAGE_VERTEX;
-    const Outline *partner = &source->stages[other].outline;
-    return (!source->request.user[other] || add_text(unit, adapt_varyings(partner, other), diag)) &&
-           add_built_in(unit, "hosts/integers.glsl", diag) &&
-           add_built_in(unit, source->request.built_in[stage], diag) &&
-           (stage == STAGE_FRAGMENT || add_built_in(unit, after_built_in_vertex(source), diag));
-}
-
-static bool add_user_stage(ProgramSource *source, ShaderStage stage, Diag *diag) {
-    const ProgramRequest *request = &source->request;
-    const Host *host = dialect_host(source->dialect);
-    Unit *unit = &source->stages[stage].unit;
-    bool is_fragment = stage == STAGE_FRAGMENT;
-    return ((request->variation & VARIATION_PHONE) ||
-            add_built_in(unit, "hosts/integers.glsl", diag)) &&
-           add_built_in(unit, is_fragment || host->prelude_in_both ? host->prelude : NULL, diag) &&
-           add_built_in(unit, request->before[stage], diag) &&
-           add_user_code(request, stage, unit, diag) &&
-           (is_fragment || add_built_in(unit, variation_after_vertex(request->variation), diag)) &&
-           add_built_in(unit, is_fragment ? host->caller : request->after_vertex, diag);
-}
-
-static bool check_entry(const ProgramSource *source, ShaderStage stage, Diag *diag) {
-    const Source *file = source->request.user[stage];
-    const char *entry = stage == STAGE_VERTEX ? "main" : dialect_host(source->dialect)->entry;
-    if (outline_uses(&source->stages[stage].outline, entry))
-        return true;
-    bool was_open = stage == STAGE_FRAGMENT && source->request.dialect == DIALECT_AUTO;
-    return diag_error(diag, source_place(file, 0), "the shader defines no %s()%s", entry,
-                      was_open ? ", nor Shadertoy's mainImage(), nor a transition()" : "");
-}
-
-static bool add_output(ProgramSource *source, Edits *edits, Diag *diag) {
-    StageSource *fragment = &source->stages[STAGE_FRAGMENT];
-    Unit *unit = &fragment->unit;
-    const char *calls = "";
-    if (source->request.user[STAGE_FRAGMENT] && dialect_host(source->dialect)->is_lenient) {
-        zero_variables(&fragment->outline, edits);
-        calls = webgl_defer_initialisers(&fragment->outline, edits);
-    }
-    const char *output = adapt_capture_output(&fragment->outline, edits);
-    source->writes_color = output != NULL;
-    return add_text(unit, output, diag) &&
-           add_text(unit, arena_format(unit->arena, "#define GLBAKE_START%s", calls), diag) &&
-           add_built_in(unit, "output.glsl", diag);
-}
-
-static bool fill_unit(ProgramSource *source, ShaderStage stage, Edits *edits, Diag *diag) {
+// Problems with includes go to `diag`. Those that rest on the driver's macros go to `later`.
+static bool build_stage(ProgramSource *source, ShaderStage stage, DriverMacros driver, Diag *diag,
+                        Diag *later) {
     StageSource *out = &source->stages[stage];
-    bool is_users = source->request.user[stage] != NULL;
-    if (!add_opening(source, stage, diag) ||
-        !(is_users ? add_user_stage : add_built_in_stage)(source, stage, diag))
-        return false;
-    outline_stage(out);
-    if (is_users &&
-        !(check_entry(source, stage, diag) && check_no_fixed_function(source, stage, diag)))
-        return false;
-    if (stage == STAGE_FRAGMENT) {
-        if (!add_output(source, edits, diag))
-            return false;
-        outline_stage(out);
-    }
-    adapt_repeated_uniforms(&out->outline, edits);
-    adapt_built_in_syntax(&out->outline, stage, edits);
-    variation_edit(source->request.variation, &out->outline, stage, edits);
-    return !is_users || !edits_are_too_large(edits) ||
-           diag_error(
-               diag, source_place(source->request.user[stage], 0),
-               "the code that glbake must add to this shader is larger than the limit of %d MiB",
-               (int)(LIMIT_SHADER_BYTES / MIB));
+    bool has_smoothstep =
+        source->request.user[stage] && unit_mentions(&out->unit, span_of("smoothstep"), true);
+    GlslVersion version = source->versions.items[source->attempt].of[stage];
+    out->code = (Code){0};
+    return gather_lines(source, stage, version, has_smoothstep, &out->unit, diag) &&
+           code_init(&out->code, &out->unit, driver, later) &&
+           check_no_fixed_function(source, stage, later) && stage_text_make(source, stage, later);
 }
 
-static bool build_stage(ProgramSource *source, ShaderStage stage, Diag *diag) {
-    const ProgramRequest *request = &source->request;
-    StageSource *out = &source->stages[stage];
-    ShaderTextSettings settings = {
-        .renames_main =
-            stage == STAGE_FRAGMENT ||
-            (request->user[stage] ? request->after_vertex : after_built_in_vertex(source)),
-        .moves_all_extensions = dialect_host(source->dialect)->is_lenient};
-    Edits edits = {0};
-    unit_init(&out->unit, request->search.inputs->arena, request->search, out->version);
-    bool ok = fill_unit(source, stage, &edits, diag) &&
-              shader_text_assemble(&out->text, &out->unit, &edits, settings, diag);
-    unit_finish(&out->unit);
+static bool build_attempt(ProgramSource *source, DriverMacros driver, Diag *diag, Diag *later) {
+    const Source *const *user = source->request.user;
+    bool ok = true;
+    for (ShaderStage stage = 0; stage < STAGE_COUNT; stage++)
+        ok &= !user[stage] || build_stage(source, stage, driver, diag, later);
+    // A built-in stage comes second, as it is fitted to the user's.
+    for (ShaderStage stage = 0; ok && stage < STAGE_COUNT; stage++)
+        ok = user[stage] || build_stage(source, stage, driver, diag, later);
     return ok;
+}
+
+static bool build_guess(ProgramSource *source, Diag *diag) {
+    Diag later = {0};
+    size_t errors_before = diag->errors;
+    source->asks_driver = false;
+    bool ok =
+        build_attempt(source, (DriverMacros){guess_undefined, &source->asks_driver}, diag, &later);
+    if (!source->asks_driver)
+        diag_merge(diag, &later);
+    diag_finish(&later);
+    return ok || diag->errors == errors_before;
+}
+
+// What a later version includes is an input too.
+static void read_other_includes(const ProgramSource *source) {
+    for (size_t i = source->attempt + 1; i < source->versions.count; i++) {
+        for (ShaderStage stage = 0; stage < STAGE_COUNT; stage++) {
+            Unit unit;
+            Diag ignored = {0};
+            if (source->request.user[stage])
+                gather_lines(source, stage, source->versions.items[i].of[stage], false, &unit,
+                             &ignored);
+            diag_finish(&ignored);
+        }
+    }
 }
 
 bool program_source_build(ProgramSource *source, Diag *diag) {
-    bool ok = true;
-    for (ShaderStage stage = 0; stage < STAGE_COUNT; stage++)
-        ok &= !source->request.user[stage] || build_stage(source, stage, diag);
-    // A built-in stage comes second, as it is fitted to the user's.
-    for (ShaderStage stage = 0; ok && stage < STAGE_COUNT; stage++)
-        ok = source->request.user[stage] || build_stage(source, stage, diag);
+    Diag first = {0};
+    bool ok = build_guess(source, &first);
+    while (!ok && source->attempt + 1 < source->versions.count) {
+        Diag ignored = {0};
+        source->attempt++;
+        ok = build_guess(source, &ignored);
+        diag_finish(&ignored);
+    }
+    if (ok)
+        read_other_includes(source);
+    else
+        diag_merge(diag, &first);
+    diag_finish(&first);
     return ok;
 }
 
-bool program_source_needs_desktop_gl(const ProgramSource *source) {
-    return !source->stages[STAGE_VERTEX].version.is_es ||
-           !source->stages[STAGE_FRAGMENT].version.is_es;
+const ProgramSource *program_source_rebuild(const ProgramSource *source, size_t attempt,
+                                            DriverMacros driver, Arena *arena, Diag *diag) {
+    // The job's own list is not to change. It already holds every file that this can include.
+    Inputs *inputs = ARENA_NEW(arena, Inputs, 1);
+    *inputs = *source->request.search.inputs;
+    inputs->arena = arena;
+    inputs->files.capacity = inputs->files.count;
+    ProgramSource *copy = ARENA_NEW(arena, ProgramSource, 1);
+    *copy = *source;
+    copy->request.search.inputs = inputs;
+    copy->attempt = attempt;
+    copy->asks_driver = false;
+    return build_attempt(copy, driver, diag, diag) ? copy : NULL;
+}
+
+bool program_source_is_desktop(const ProgramSource *source, size_t attempt) {
+    const StageVersions *versions = &source->versions.items[attempt];
+    return !versions->of[STAGE_VERTEX].is_es || !versions->of[STAGE_FRAGMENT].is_es;
+}
+
+DesktopNeed program_source_desktop_need(const ProgramSource *source) {
+    size_t desktop = 0;
+    for (size_t i = source->attempt; i < source->versions.count; i++)
+        desktop += program_source_is_desktop(source, i);
+    return !desktop                                             ? DESKTOP_UNUSED
+           : desktop < source->versions.count - source->attempt ? DESKTOP_PREFERRED
+                                                                : DESKTOP_REQUIRED;
+}
+
+bool program_source_check(const ProgramSource *source, Diag *diag) {
+    const ProgramRequest *request = &source->request;
+    const Code *fragment = &source->stages[STAGE_FRAGMENT].code;
+    if (!source->outputs.count)
+        return diag_error(
+            diag, program_source_place(source, "main"),
+            "the fragment shader writes no colour: it needs gl_FragColor or an `out`");
+    size_t unwritten =
+        varyings_find_unwritten(&source->stages[STAGE_VERTEX].code, fragment,
+                                request->user[STAGE_VERTEX] ? NULL : &request->language.varyings);
+    if (!unwritten)
+        return true;
+    Span name = code_token(fragment, unwritten);
+    Place place = code_is_added(fragment, unwritten) ? program_source_place(source, "main")
+                                                     : code_place(fragment, unwritten);
+    if (request->user[STAGE_VERTEX])
+        return diag_error(diag, place, "nothing writes the varying \"%.*s\": %s does not",
+                          SPAN_ARGS(name), request->user[STAGE_VERTEX]->path);
+    return diag_error(diag, place,
+                      "nothing writes the varying \"%.*s\"; give a \"vertex\" shader that does, or "
+                      "read v_color, v_texcoord, v_normal or v_position",
+                      SPAN_ARGS(name));
+}
+
+bool program_source_uses(const ProgramSource *source, const char *name) {
+    for (ShaderStage stage = 0; stage < STAGE_COUNT; stage++) {
+        const StageSource *text = &source->stages[stage];
+        if (source->asks_driver ? unit_has_word(&text->unit, name)
+                                : code_uses(&text->code, span_of(name)))
+            return true;
+    }
+    return false;
 }
 
 bool program_source_mentions(const ProgramSource *source, Storage storage, Suggestion *nearest) {
     for (ShaderStage stage = 0; stage < STAGE_COUNT; stage++) {
-        const Outline *outline = &source->stages[stage].outline;
+        const Code *code = &source->stages[stage].code;
+        Span typed = span_of(nearest->typed);
         if (!source->request.user[stage])
             continue;
-        if (outline_mentions(outline, span_of(nearest->typed)))
+        if (code_find(code, storage, typed) ||
+            unit_mentions(&source->stages[stage].unit, typed, true))
             return true;
-        for (size_t i = 0; i < outline->declarations.count; i++) {
-            const Declaration *declaration = &outline->declarations.items[i];
-            Span name = outline_token(outline, declaration->name);
-            const char *text = arena_copy(outline->unit->arena, name.text, name.length);
-            if (declaration->storage == storage && !string_starts_with(text, "glbake_"))
-                suggestion_offer(nearest, text);
+        for (size_t i = 0; i < code->declarations.count; i++) {
+            const Declaration *declaration = &code->declarations.items[i];
+            Span name = code_token(code, declaration->name);
+            if (declaration->storage == storage && !span_starts_with(name, "glbake_"))
+                suggestion_offer(nearest, arena_copy(code->unit->arena, name.text, name.length));
         }
     }
     return false;
@@ -260,23 +331,23 @@ bool program_source_mentions(const ProgramSource *source, Storage storage, Sugge
 Place program_source_place(const ProgramSource *source, const char *name) {
     const Source *file = NULL;
     for (int stage = STAGE_FRAGMENT; stage >= STAGE_VERTEX; stage--) {
-        const Outline *outline = &source->stages[stage].outline;
+        const Code *code = &source->stages[stage].code;
         file = file ? file : source->request.user[stage];
-        for (size_t at = 0; at < outline->tokens.count; at++) {
-            const SourceLine *line = outline_line(outline, at);
-            if (span_is(outline_token(outline, at), name) && !line_is_built_in(line))
-                return source_place(
-                    line->source,
-                    line->offset + (size_t)(outline->tokens.items[at].text.text - line->code.text));
+        for (size_t at = 0; at < code->text.count; at++) {
+            if (code_token_is(code, at, name) && !code_is_added(code, at))
+                return code_place(code, at);
         }
     }
     return file ? source_place(file, 0) : NOWHERE;
 }
 
-const Declaration *program_source_uniform(const ProgramSource *source, const char *name) {
+const Declaration *program_source_uniform(const ProgramSource *source, const char *name,
+                                          const Code **code) {
     for (ShaderStage stage = 0; stage < STAGE_COUNT; stage++) {
         const Declaration *declaration =
-            outline_find(&source->stages[stage].outline, STORAGE_UNIFORM, span_of(name));
+            code_find(&source->stages[stage].code, STORAGE_UNIFORM, span_of(name));
+        if (declaration && code)
+            *code = &source->stages[stage].code;
         if (declaration)
             return declaration;
     }

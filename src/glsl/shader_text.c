@@ -1,127 +1,164 @@
 #include "glsl/shader_text.h"
 
-#include <string.h>
+#include <ctype.h>
 
 typedef struct Assembly {
-    const Unit *unit;
+    const Code *code;
+    const Language *language;
     ShaderText *result;
     Text text;
+    size_t line_start; // in the text
+    TextLine line;     // being written
 } Assembly;
 
-static void end_line(Assembly *assembly, const SourceLine *origin) {
+static void end_line(Assembly *assembly) {
+    if (assembly->text.length == assembly->line_start)
+        return;
     text_add(&assembly->text, "\n");
-    *LIST_PUSH(assembly->unit->arena, &assembly->result->origins) = origin;
+    *LIST_PUSH(assembly->code->unit->arena, &assembly->result->lines) = assembly->line;
+    assembly->line_start = assembly->text.length;
+    assembly->line = (TextLine){0};
 }
 
-// Joins continued lines. Bytes outside ASCII, which only dead code may hold, become spaces.
-static void add_code(Assembly *assembly, const char *from, const char *to) {
-    char *out = text_reserve(&assembly->text, (size_t)(to - from));
-    while (from < to) {
+// Joins continued lines. Bytes outside ASCII, which #error and #pragma may hold, become spaces.
+static void add_line(Assembly *assembly, const SourceLine *origin, const char *start, Span rest) {
+    end_line(assembly);
+    text_add(&assembly->text, start);
+    char *out = text_reserve(&assembly->text, rest.length);
+    for (const char *from = rest.text; from < rest.text + rest.length;) {
         size_t splice = splice_length(from);
         if (!splice)
             *out++ = (char)((unsigned char)*from < 0x80 ? *from : ' ');
         from += splice ? splice : 1;
     }
     assembly->text.length = (size_t)(out - assembly->text.data);
+    assembly->line.origin = origin;
+    end_line(assembly);
 }
 
-// Mesa stops reading at such a byte, and may then compile what it has without a word.
-static bool check_ascii(const SourceLine *line, Diag *diag) {
+static const SourceLine *line_of(const Assembly *assembly, const Directive *directive) {
+    return assembly->code->unit->lines.items[directive->line].line;
+}
+
+static void add_setting(Assembly *assembly, const SourceLine *line) {
     Span name;
     Span rest;
-    if (line_directive(line, &name, &rest) && (span_is(name, "error") || span_is(name, "pragma")))
-        return true;
-    for (const char *at = line->code.text; at < line->code.text + line->code.length; at++) {
-        if ((unsigned char)*at >= 0x80)
-            return line_error(diag, line, at, "%s, which GLSL allows only in comments",
-                              string_starts_with(at, "\u00A0")   ? "a no-break space"
-                              : string_starts_with(at, "\uFEFF") ? "a byte order mark"
-                                                                 : "a character outside ASCII");
+    line_directive(line, &name, &rest);
+    Span extension = span_take_token(&rest);
+    const StringList *optional = &assembly->language->extensions;
+    bool is_optional = false;
+    for (size_t i = 0; i < optional->count; i++)
+        is_optional |= span_is(name, "extension") && span_is(extension, optional->items[i]);
+    if (is_optional)
+        add_line(assembly, line, "#ifdef ", extension);
+    add_line(assembly, line, "", line->code);
+    if (is_optional)
+        add_line(assembly, line, "#endif", span_of(""));
+}
+
+// #extension must come before all code, and so before the prelude. In a strict host one that
+// follows the user's code stays there, for the driver to refuse.
+static bool goes_first(const Assembly *assembly, const Directive *setting, size_t first_of_user) {
+    return assembly->language->is_lenient || setting->next_token <= first_of_user ||
+           line_of(assembly, setting)->is_added;
+}
+
+static void add_piece(Assembly *assembly, Span piece, bool is_spaced) {
+    Text *text = &assembly->text;
+    bool is_first = text->length == assembly->line_start;
+    if (!is_first && piece.length && !isspace((unsigned char)text->data[text->length - 1]) &&
+        (is_spaced || tokens_need_space((Span){text->data, text->length}, piece)))
+        text_add(text, " ");
+    text_append(text, piece.text, piece.length);
+}
+
+// `edit` moves past the token's edits.
+static void add_token(Assembly *assembly, size_t index, const Edit **edit, const Edit *edits_end) {
+    const Token *token = &assembly->code->text.tokens[index];
+    const SourceLine *origin = code_line(assembly->code, index);
+    if (origin != assembly->line.origin) {
+        end_line(assembly);
+        assembly->line = (TextLine){origin, (uint32_t)index, 0};
     }
-    return true;
-}
-
-static bool is_extension(const UnitLine *line, Span *extension) {
-    Span name;
-    Span rest;
-    if (line->is_compiled == TRUTH_NO || !line_directive(line->line, &name, &rest))
-        return false;
-    *extension = span_take_token(&rest);
-    return span_is(name, "extension");
-}
-
-static size_t first_user_code(const Unit *unit) {
-    Span name;
-    Span rest;
-    size_t i = 0;
-    for (; i < unit->lines.count; i++) {
-        const UnitLine *line = &unit->lines.items[i];
-        if (line->is_compiled != TRUTH_NO && !line_is_built_in(line->line) &&
-            !line_directive(line->line, &name, &rest))
-            break;
+    assembly->line.end_token = (uint32_t)index + 1;
+    bool is_replaced = *edit != edits_end && (*edit)->token == index && (*edit)->replaces;
+    Span text = is_replaced ? span_of((*edit)->text) : token->text;
+    add_piece(assembly, text, token->is_spaced);
+    assembly->result->columns[index] =
+        (uint32_t)(assembly->text.length - assembly->line_start - text.length + 1);
+    for (; *edit != edits_end && (*edit)->token == index; ++*edit) {
+        if (!(*edit)->replaces)
+            add_piece(assembly, span_of((*edit)->text), false);
     }
-    return i;
 }
 
-// #extension must come before all declarations, and so before the prelude's.
-static void add_extensions(Assembly *assembly, size_t end) {
-    for (size_t i = 0; i < end; i++) {
-        const UnitLine *line = &assembly->unit->lines.items[i];
-        Span extension;
-        if (!is_extension(line, &extension))
-            continue;
-        if (line->is_compiled == TRUTH_UNKNOWN) {
-            text_format(&assembly->text, "#ifdef %.*s", SPAN_ARGS(extension));
-            end_line(assembly, line->line);
+static void add_code(Assembly *assembly, const Edits *edits) {
+    const Code *code = assembly->code;
+    size_t first_of_user = 0;
+    while (first_of_user < code->text.count && code_is_added(code, first_of_user))
+        first_of_user++;
+    const Directive *directives = code->text.directives.items;
+    size_t count = code->text.directives.count;
+    for (size_t i = 0; i < count; i++) {
+        if (directives[i].kind == DIRECTIVE_SETTING &&
+            goes_first(assembly, &directives[i], first_of_user))
+            add_setting(assembly, line_of(assembly, &directives[i]));
+    }
+    const Edit *edit = edits->list.items;
+    const Edit *edits_end = edit ? edit + edits->list.count : NULL;
+    for (size_t at = 0, next = 0; at <= code->text.count; at++) {
+        for (; next < count && directives[next].next_token <= at; next++) {
+            if (directives[next].kind == DIRECTIVE_SETTING &&
+                !goes_first(assembly, &directives[next], first_of_user))
+                add_setting(assembly, line_of(assembly, &directives[next]));
         }
-        add_code(assembly, line->line->code.text, line->line->code.text + line->line->code.length);
-        end_line(assembly, line->line);
-        if (line->is_compiled == TRUTH_UNKNOWN) {
-            text_add(&assembly->text, "#endif");
-            end_line(assembly, line->line);
-        }
+        if (at < code->text.count)
+            add_token(assembly, at, &edit, edits_end);
     }
 }
 
-static void add_line(Assembly *assembly, size_t index, const Edits *edits, size_t *next_edit) {
-    const SourceLine *line = assembly->unit->lines.items[index].line;
-    const char *at = line->code.text;
-    for (; *next_edit < edits->list.count && edits->list.items[*next_edit].line == index;
-         ++*next_edit) {
-        const Edit *edit = &edits->list.items[*next_edit];
-        if (edit->removed.text < at)
+// After all code they change nothing, but the driver still refuses the ones that it would have.
+static void add_directives(Assembly *assembly) {
+    const Preprocessed *text = &assembly->code->text;
+    for (size_t i = 0; i < text->directives.count; i++) {
+        const Directive *directive = &text->directives.items[i];
+        const SourceLine *line = line_of(assembly, directive);
+        Span name;
+        Span rest;
+        line_directive(line, &name, &rest);
+        if (directive->kind == DIRECTIVE_SETTING ||
+            (directive->kind == DIRECTIVE_CONDITION && line->source->kind == SOURCE_BUILT_IN))
             continue;
-        add_code(assembly, at, edit->removed.text);
-        text_add(&assembly->text, edit->inserted);
-        at = edit->removed.text + edit->removed.length;
+        if (span_is(name, "elif"))
+            add_line(assembly, line, "#if ", rest);
+        else
+            add_line(assembly, line, "", line->code);
+        if (directive->kind == DIRECTIVE_CONDITION)
+            add_line(assembly, line, "#endif", span_of(""));
     }
-    add_code(assembly, at, line->code.text + line->code.length);
-    end_line(assembly, line);
 }
 
-bool shader_text_assemble(ShaderText *text, const Unit *unit, Edits *edits,
-                          ShaderTextSettings settings, Diag *diag) {
-    *text = (ShaderText){0};
-    Assembly assembly = {.unit = unit, .result = text};
-    text_format(&assembly.text, "#version %d %s", unit->version.number, unit->version.profile);
-    end_line(&assembly, NULL);
-    size_t moved_until = settings.moves_all_extensions ? unit->lines.count : first_user_code(unit);
-    add_extensions(&assembly, moved_until);
-    if (settings.renames_main) {
-        text_add(&assembly.text, "#define main glbake_main");
-        end_line(&assembly, NULL);
-    }
-
+void shader_text_assemble(ShaderText *text, Edits *edits, const Language *language,
+                          const char *ending) {
+    const Code *code = edits->code;
+    Arena *arena = code->unit->arena;
+    *text = (ShaderText){.columns = ARENA_NEW(arena, uint32_t, code->text.count)};
+    Assembly assembly = {.code = code, .language = language, .result = text};
+    add_line(&assembly, NULL, "#version ", span_of(glsl_version_name(arena, code->unit->version)));
     edits_sort(edits);
-    bool ok = true;
-    for (size_t i = 0, next_edit = 0; i < unit->lines.count; i++) {
-        const UnitLine *line = &unit->lines.items[i];
-        Span extension;
-        if (line->is_compiled != TRUTH_NO && (ok || !diag_is_full(diag)))
-            ok &= check_ascii(line->line, diag);
-        if (i >= moved_until || !is_extension(line, &extension))
-            add_line(&assembly, i, edits, &next_edit);
-    }
-    text->text = text_move(&assembly.text, unit->arena);
-    return ok;
+    add_code(&assembly, edits);
+    add_line(&assembly, NULL, ending, span_of(""));
+    add_directives(&assembly);
+    text->text = text_move(&assembly.text, arena);
+}
+
+const char *shader_text_trace(const ShaderText *text, const Code *code, TextLine line,
+                              long column) {
+    Span rest = line.origin->code;
+    if (line.first_token == line.end_token)
+        return span_take_token(&rest).text;
+    size_t token = line.first_token;
+    while (token + 1 < line.end_token && text->columns[token + 1] <= column)
+        token++;
+    return rest.text + code->text.tokens[token].at;
 }

@@ -2,16 +2,23 @@
 #pragma once
 
 #include "glsl/edits.h"
+#include "glsl/language.h"
+
+// One line of the text: some tokens of a source's line, or a directive, or neither.
+typedef struct TextLine {
+    const SourceLine *origin; // NULL for a line that glbake wrote
+    uint32_t first_token, end_token;
+} TextLine;
 
 typedef struct ShaderText {
     const char *text;
-    LIST(const SourceLine *) origins; // one for each line of the text; NULL for the first few
+    LIST(TextLine) lines;
+    uint32_t *columns; // of each token in its line of the text, from 1
 } ShaderText;
 
-typedef struct ShaderTextSettings {
-    bool renames_main;         // so that a main() added after the user's can call it
-    bool moves_all_extensions; // else a late #extension stays, for the driver to refuse
-} ShaderTextSettings;
+// `ending` follows the tokens.
+void shader_text_assemble(ShaderText *text, Edits *edits, const Language *language,
+                          const char *ending);
 
-bool shader_text_assemble(ShaderText *text, const Unit *unit, Edits *edits,
-                          ShaderTextSettings settings, Diag *diag);
+// Where in its origin's code a column of a line came from.
+const char *shader_text_trace(const ShaderText *text, const Code *code, TextLine line, long column);

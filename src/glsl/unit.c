@@ -29,6 +29,7 @@ typedef struct Passage {
     uint32_t from, to;
     const char *instead; // if set, one line that stands where the one at `from` does
     Truth is_compiled;
+    bool is_added;
 } Passage;
 
 typedef struct Branch {
@@ -45,28 +46,21 @@ typedef struct Expansion {
     Truth is_compiled;
     LIST(Branch) branches;
     Diag *diag;
+    bool is_added;
 } Expansion;
 
-bool line_is_built_in(const SourceLine *line) {
-    return line->source->kind == SOURCE_BUILT_IN;
-}
-
 void unit_init(Unit *unit, Arena *arena, IncludeSearch search, GlslVersion version) {
-    *unit = (Unit){
-        .arena = arena, .search = search, .version = version, .macros.arena = &unit->scratch};
-    macros_define(&unit->macros, span_of(arena_format(arena, "__VERSION__ %d", version.number)),
-                  true);
-    if (version.is_es) {
-        macros_define(&unit->macros, span_of("GL_ES 1"), true);
-        macros_define(&unit->macros, span_of("GL_FRAGMENT_PRECISION_HIGH 1"), true);
-    } else {
-        macros_undefine(&unit->macros, span_of("GL_ES"), true);
-    }
+    *unit = (Unit){.arena = arena, .search = search, .version = version};
+    unit->macros = macros_start(&unit->scratch, version, (DriverMacros){0});
 }
 
 void unit_finish(Unit *unit) {
     arena_finish(&unit->scratch);
-    *unit = (Unit){.arena = unit->arena, .version = unit->version, .lines = unit->lines};
+    *unit = (Unit){.arena = unit->arena,
+                   .version = unit->version,
+                   .lines = unit->lines,
+                   .version_line = unit->version_line,
+                   .size = unit->size};
 }
 
 static bool is_pragma_once(Span name, Span rest) {
@@ -108,11 +102,12 @@ static void emit_between(Expansion *expansion, size_t from, size_t to) {
     size_t count = unit->unlisted.count;
     Passage *last = count ? &unit->unlisted.items[count - 1] : NULL;
     if (last && last->file == expansion->file && last->to == from && !last->instead &&
-        last->is_compiled == expansion->is_compiled)
+        last->is_compiled == expansion->is_compiled && last->is_added == expansion->is_added)
         last->to = (uint32_t)to;
     else if (from < to)
         *LIST_PUSH(&unit->scratch, &unit->unlisted) =
-            (Passage){expansion->file, (uint32_t)from, (uint32_t)to, NULL, expansion->is_compiled};
+            (Passage){expansion->file,        (uint32_t)from,     (uint32_t)to, NULL,
+                      expansion->is_compiled, expansion->is_added};
 }
 
 static void emit(Expansion *expansion, const SourceLine *line) {
@@ -122,14 +117,15 @@ static void emit(Expansion *expansion, const SourceLine *line) {
 // Emits `code` as though it stood where `line` does.
 static void emit_instead(Expansion *expansion, const SourceLine *line, const char *code) {
     *LIST_PUSH(&expansion->unit->scratch, &expansion->unit->unlisted) =
-        (Passage){expansion->file, (uint32_t)line->offset, 0, code, expansion->is_compiled};
+        (Passage){expansion->file,        (uint32_t)line->offset, 0, code,
+                  expansion->is_compiled, expansion->is_added};
 }
 
 // Gives the number of lines, and writes them unless `out` is NULL.
 static size_t split_passage(const Passage *passage, SourceLine *out) {
     LineRun rest = {passage->file->source, passage->file->lines.code, passage->from, passage->to};
     if (passage->instead && out)
-        *out = (SourceLine){rest.source, rest.at, span_of(passage->instead)};
+        *out = (SourceLine){rest.source, rest.at, span_of(passage->instead), false};
     size_t count = passage->instead != NULL;
     for (SourceLine line; line_run_take(&rest, &line); count++) {
         if (out)
@@ -145,8 +141,10 @@ void unit_list_lines(Unit *unit) {
     SourceLine *line = ARENA_NEW(unit->arena, SourceLine, total);
     for (size_t i = 0; i < unit->unlisted.count; i++) {
         const Passage *passage = &unit->unlisted.items[i];
-        for (size_t left = split_passage(passage, line); left; left--)
+        for (size_t left = split_passage(passage, line); left; left--) {
+            line->is_added = passage->is_added;
             *LIST_PUSH(unit->arena, &unit->lines) = (UnitLine){line++, passage->is_compiled};
+        }
     }
     unit->unlisted.count = 0;
 }
@@ -247,7 +245,13 @@ static bool expand_file(Expansion *expansion);
 
 static bool expand_guarded(Expansion *outer, const SourceLine *line, UnitFile *file) {
     Unit *unit = outer->unit;
-    Expansion inner = {unit, file, outer, outer->depth + 1, outer->is_compiled, {0}, outer->diag};
+    Expansion inner = {.unit = unit,
+                       .file = file,
+                       .includer = outer,
+                       .depth = outer->depth + 1,
+                       .is_compiled = outer->is_compiled,
+                       .diag = outer->diag,
+                       .is_added = outer->is_added || file->source->kind == SOURCE_BUILT_IN};
     if (!file->once_name)
         return expand_file(&inner);
     // It may have been included under a condition that only the driver can decide.
@@ -294,15 +298,6 @@ static void take_branch(Expansion *expansion, Truth condition) {
     branch->any_taken = truth_or(branch->any_taken, condition);
 }
 
-static Truth evaluate(const Macros *macros, Span directive, Span rest) {
-    if (span_is(directive, "if") || span_is(directive, "elif"))
-        return macros_evaluate(macros, rest);
-    if (span_is(directive, "else"))
-        return TRUTH_YES;
-    Truth defined = macros_are_defining(macros, span_take_token(&rest));
-    return span_is(directive, "ifdef") ? defined : truth_not(defined);
-}
-
 static bool follow_conditional(Expansion *expansion, const SourceLine *line, Span name, Span rest) {
     if (name.text[0] == 'i')
         *LIST_PUSH(&expansion->unit->scratch, &expansion->branches) =
@@ -315,7 +310,9 @@ static bool follow_conditional(Expansion *expansion, const SourceLine *line, Spa
     if (span_is(name, "endif"))
         expansion->branches.count--;
     else
-        take_branch(expansion, evaluate(&expansion->unit->macros, name, rest));
+        take_branch(expansion, expansion->is_compiled == TRUTH_NO
+                                   ? TRUTH_NO
+                                   : macros_evaluate(&expansion->unit->macros, name, rest));
     return true;
 }
 
@@ -330,14 +327,17 @@ static void follow_definition(Expansion *expansion, Span name, Span rest) {
 }
 
 static bool expand_directive(Expansion *expansion, const SourceLine *line, Span name, Span rest) {
-    static const char *const conditionals[] = {"if",   "ifdef", "ifndef", "elif",
-                                               "else", "endif", NULL};
-    if (span_is_any(name, conditionals))
+    if (directive_is_conditional(name))
         return follow_conditional(expansion, line, name, rest);
     if (span_is(name, "include"))
         return expand_include(expansion, line, rest);
     bool is_version =
         span_is(name, "version") && line->offset == expansion->file->first_line.offset;
+    Unit *unit = expansion->unit;
+    // A shader's own #version wins over that of the common code before it.
+    if (is_version && !expansion->is_added && expansion->is_compiled == TRUTH_YES &&
+        (!expansion->includer || (!unit->has_code && !unit->version_line.source)))
+        unit->version_line = *line;
     // #line would break the map from the compiler's lines to files.
     if (is_version || span_is(name, "line") || is_pragma_once(name, rest))
         return true;
@@ -346,17 +346,26 @@ static bool expand_directive(Expansion *expansion, const SourceLine *line, Span 
     return true;
 }
 
+// The lines between two directives.
+static void emit_code(Expansion *expansion, size_t from, size_t to) {
+    LineRun lines = {expansion->file->source, expansion->file->lines.code, from, to};
+    SourceLine first;
+    if (!expansion->is_added && expansion->is_compiled != TRUTH_NO && !expansion->unit->has_code)
+        expansion->unit->has_code = line_run_take(&lines, &first);
+    emit_between(expansion, from, to);
+}
+
 static bool expand_lines(Expansion *expansion) {
     LineRun lines = expansion->file->lines;
     size_t done = lines.at;
     for (SourceLine line; line_run_take_directive(&lines, &line); done = lines.at) {
         Span name;
         Span rest;
-        emit_between(expansion, done, line.offset);
+        emit_code(expansion, done, line.offset);
         if (line_directive(&line, &name, &rest) && !expand_directive(expansion, &line, name, rest))
             return false;
     }
-    emit_between(expansion, done, lines.end);
+    emit_code(expansion, done, lines.end);
     if (!expansion->branches.count)
         return true;
     const SourceLine *opening = &expansion->branches.items[expansion->branches.count - 1].opening;
@@ -383,18 +392,46 @@ static bool expand_file(Expansion *expansion) {
     return ok;
 }
 
-bool unit_add(Unit *unit, const Source *source, Diag *diag) {
+static bool add_source(Unit *unit, const Source *source, bool is_added, Diag *diag) {
     Expansion expansion = {.unit = unit,
                            .file = open_file(unit, source, diag),
                            .is_compiled = TRUTH_YES,
-                           .diag = diag};
+                           .diag = diag,
+                           .is_added = is_added};
     return expansion.file && expand_file(&expansion);
 }
 
+bool unit_add(Unit *unit, const Source *source, Diag *diag) {
+    return add_source(unit, source, false, diag);
+}
+
+bool unit_add_host(Unit *unit, const Source *source, Diag *diag) {
+    return add_source(unit, source, true, diag);
+}
+
 bool unit_add_built_in(Unit *unit, const char *name, Diag *diag) {
-    return unit_add(unit, find_built_in(unit->arena, name), diag);
+    return unit_add_host(unit, find_built_in(unit->arena, name), diag);
 }
 
 bool unit_add_text(Unit *unit, const char *text, Diag *diag) {
-    return unit_add(unit, source_create(unit->arena, SOURCE_BUILT_IN, "<glbake>", text), diag);
+    return unit_add_host(unit, source_create(unit->arena, SOURCE_BUILT_IN, "<glbake>", text), diag);
+}
+
+bool unit_has_word(const Unit *unit, const char *word) {
+    for (size_t i = 0; i < unit->lines.count; i++) {
+        const UnitLine *line = &unit->lines.items[i];
+        if (line->is_compiled != TRUTH_NO && !line->line->is_added &&
+            span_has_word(line->line->code, span_of(word)))
+            return true;
+    }
+    return false;
+}
+
+bool unit_mentions(const Unit *unit, Span word, bool or_added) {
+    for (size_t i = 0; i < unit->lines.count; i++) {
+        const SourceLine *line = unit->lines.items[i].line;
+        if ((or_added || !line->is_added) && span_has_word(line->code, word))
+            return true;
+    }
+    return false;
 }

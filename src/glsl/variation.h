@@ -1,7 +1,6 @@
 // Changes to the user's shader code that stand in for other drivers, or that show what it does.
 #pragma once
 
-#include "glsl/adapt.h"
 #include "glsl/edits.h"
 
 // Flags.
@@ -11,7 +10,9 @@ typedef enum Variation {
     VARIATION_COUNTED = 1 << 1, // with RAW: where loops ran too long, it is the loop mark instead
     VARIATION_HIGHP = 1 << 2,   // mediump and lowp become highp
     VARIATION_NUDGED = 1 << 3,  // the last bits of inexact built-ins change
-    VARIATION_PHONE = 1 << 4,   // precisions are as written, and a plain int is mediump
+    VARIATION_PHONE = 1 << 4,   // precisions are as written, and a plain int is mediump; HIGHP wins
+    VARIATION_UNSET = 1 << 5,   // variables start at something other than zero
+    VARIATION_BROWSER = 1 << 6, // it is compiled as WebGL would, and is not fit to draw
 } Variation;
 
 // The mark is this times (-1, 1, -1, 1), or a sum of such. A 16-bit float holds it exactly.
@@ -20,8 +21,8 @@ typedef enum Variation {
 // Adds what a stage of either kind needs before its code.
 bool variation_add_prelude(Variation variation, bool has_user_vertex, Unit *unit, Diag *diag);
 
-// The file in shaders/ that follows the user's vertex shader, or NULL.
-const char *variation_after_vertex(Variation variation);
+// The literal that variables start at.
+const char *variation_unset_value(Variation variation);
 
-// Touches the user's lines alone, macros included. Call it after all other edits, which win.
-void variation_edit(Variation variation, const Outline *outline, ShaderStage stage, Edits *edits);
+// For a stage of the user's. Call it after all other edits, which win.
+void variation_edit(Variation variation, Edits *edits, ShaderStage stage, MainText *text);

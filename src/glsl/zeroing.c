@@ -1,168 +1,272 @@
 #include "glsl/zeroing.h"
 
-#include <string.h>
+#include "glsl/declarations.h"
+
+// llvmpipe allows a shader 65,535 rounds of loops in all, so short arrays are filled without one.
+enum { MOST_UNROLLED = 1024, DEEPEST_TYPE = 64, LONGEST_SIZE = 32 };
 
 typedef struct Zeroing {
-    const Outline *shader;
-    const Outline *tokens; // the shader's, or those of one macro's body
+    const Code *code;
     Edits *edits;
     Arena *arena;
-    NameMap struct_zeros; // "" for a struct that has none
-    bool is_in_function;
+    const char *value;
+    NameMap constants; // each `const int` so far to its digits; "?" if the name has several values
+    Text *start;
 } Zeroing;
 
-// NULL for a type that has no such constant: a sampler, or a struct that is huge or holds an array.
-static const char *zero_of(const Zeroing *zeroing, Span type) {
-    if (glsl_is_value_type(type))
-        return arena_format(zeroing->arena, "%.*s(0)", SPAN_ARGS(type));
-    const char *zero = name_map_find(&zeroing->struct_zeros, type);
-    return zero && *zero ? zero : NULL;
+// The whole number that the tokens stand for, or -1.
+static int64_t calculate(const Zeroing *zeroing, size_t first, size_t end) {
+    Token tokens[LONGEST_SIZE];
+    if (end - first > LONGEST_SIZE)
+        return -1;
+    for (size_t at = first; at < end; at++) {
+        Span text = code_token(zeroing->code, at);
+        const char *digits = name_map_find(&zeroing->constants, text);
+        tokens[at - first] = (Token){.text = digits ? span_of(digits) : text};
+    }
+    int64_t value = 0;
+    return condition_calculate(tokens, end - first, &value) && value >= 0 ? value : -1;
 }
 
-// Appends a zero for each member, from the one at `at`.
-static bool list_member_zeros(const Zeroing *zeroing, size_t at, Text *zeros) {
-    enum { LONGEST_CONSTANT = 4096 };
-    const Outline *shader = zeroing->shader;
-    while (!outline_token_is(shader, at, "}")) {
-        at += glsl_is_precision(outline_token(shader, at));
-        const char *zero = zero_of(zeroing, outline_token(shader, at));
-        do {
-            if (!zero || zeros->length + strlen(zero) > LONGEST_CONSTANT)
-                return false;
-            text_format(zeros, "%s%s", zeros->length ? "," : "", zero);
-            at += 2;
-        } while (outline_token_is(shader, at, ","));
-        if (!outline_token_is(shader, at++, ";"))
+static void note_constant(Zeroing *zeroing, const Declaration *constant) {
+    Span name = code_token(zeroing->code, constant->name);
+    int64_t value = constant->equals && code_token_is(zeroing->code, constant->type, "int")
+                        ? calculate(zeroing, constant->equals + 1, constant->end)
+                        : -1;
+    const char *known = name_map_find(&zeroing->constants, name);
+    char *digits = value < 0 ? "?" : arena_format(zeroing->arena, "%lld", (long long)value);
+    name_map_set(zeroing->arena, &zeroing->constants, name,
+                 known && !string_equals(known, digits) ? "?" : digits);
+}
+
+// Statements being written that set every number of one variable.
+typedef struct Filling {
+    const Zeroing *zeroing;
+    Text path; // of the part in hand, such as "lamps[1].color"
+    Text *out;
+    size_t length_before, steps; // they count towards the limit on added code
+} Filling;
+
+static bool is_too_large(const Filling *filling) {
+    return edits_are_too_large(filling->zeroing->edits,
+                               filling->out->length - filling->length_before + filling->steps);
+}
+
+// The `[` that follows the one at `bracket` in the variable's type, or 0. In `float[2] a[3]`, the
+// name's sizes are the outer ones.
+static size_t next_size(const Code *code, const Declaration *variable, size_t bracket) {
+    size_t next = bracket ? code_skip(code, bracket) : variable->name + 1;
+    if (next == variable->name_end)
+        next = variable->type_sizes;
+    return code_token_is(code, next, "[") ? next : 0;
+}
+
+static void fill_part(Filling *filling, const Declaration *variable, size_t bracket, int depth,
+                      int64_t copies);
+
+static void fill_array(Filling *filling, const Declaration *variable, size_t bracket, int depth,
+                       int64_t copies) {
+    const Code *code = filling->zeroing->code;
+    size_t closer = code_closer(code, bracket);
+    size_t inner = next_size(code, variable, bracket);
+    size_t path_length = filling->path.length;
+    int64_t size = calculate(filling->zeroing, bracket + 1, closer);
+    if (size > 0 && size <= MOST_UNROLLED / copies) {
+        for (int64_t i = 0; i < size; i++, filling->path.length = path_length) {
+            text_format(&filling->path, "[%lld]", (long long)i);
+            fill_part(filling, variable, inner, depth + 1, copies * size);
+        }
+    } else if (closer > bracket + 1) {
+        text_format(filling->out, "for(int glbake_%d=0;glbake_%d<int(", depth, depth);
+        if (code->unit->version.number >= 120)
+            text_format(filling->out, "%.*s.length()", (int)path_length, filling->path.data);
+        else
+            code_spell(code, bracket + 1, closer, filling->out);
+        text_format(filling->out, ");glbake_%d++){", depth);
+        text_format(&filling->path, "[glbake_%d]", depth);
+        fill_part(filling, variable, inner, depth + 1, MOST_UNROLLED);
+        text_add(filling->out, "}");
+    }
+    filling->path.length = path_length;
+}
+
+// `copies` is how often enclosing arrays have been unrolled.
+static void fill_part(Filling *filling, const Declaration *variable, size_t bracket, int depth,
+                      int64_t copies) {
+    const Code *code = filling->zeroing->code;
+    Span type = code_token(code, variable->type);
+    size_t path_length = filling->path.length;
+    filling->steps++;
+    if (depth > DEEPEST_TYPE || is_too_large(filling))
+        return;
+    if (bracket) {
+        fill_array(filling, variable, bracket, depth, copies);
+    } else if (glsl_is_value_type(type)) {
+        text_format(filling->out, "%.*s=%.*s(%s);", (int)path_length, filling->path.data,
+                    SPAN_ARGS(type), filling->zeroing->value);
+    } else {
+        Declaration member;
+        bool is_there =
+            declaration_first_member(code, declaration_members(code, variable), &member);
+        for (; is_there && !is_too_large(filling);
+             is_there = declaration_next_member(code, &member)) {
+            text_format(&filling->path, ".%.*s", SPAN_ARGS(code_token(code, member.name)));
+            fill_part(filling, &member, next_size(code, &member, 0), depth + 1, copies);
+            filling->path.length = path_length;
+        }
+    }
+}
+
+static void fill_as(const Zeroing *zeroing, Span name, const Declaration *variable, Text *out) {
+    Filling filling = {.zeroing = zeroing, .out = out, .length_before = out->length};
+    text_append(&filling.path, name.text, name.length);
+    fill_part(&filling, variable, next_size(zeroing->code, variable, 0), 0, 1);
+    // Other text is counted when it becomes an edit.
+    zeroing->edits->size +=
+        filling.steps + (out == zeroing->start ? out->length - filling.length_before : 0);
+    text_finish(&filling.path);
+}
+
+static void fill(const Zeroing *zeroing, const Declaration *variable, Text *out) {
+    fill_as(zeroing, code_token(zeroing->code, variable->name), variable, out);
+}
+
+static bool is_plain(const Code *code, const Declaration *variable) {
+    return glsl_is_value_type(code_token(code, variable->type)) && !next_size(code, variable, 0);
+}
+
+// What an initialiser cannot set in every version, statements in `later` do.
+static void zero_variable(Zeroing *zeroing, const Declaration *variable, Text *later) {
+    const Code *code = zeroing->code;
+    if (variable->storage == STORAGE_CONST)
+        note_constant(zeroing, variable);
+    if (variable->storage != STORAGE_GLOBAL || variable->equals)
+        return;
+    if (is_plain(code, variable))
+        edits_insert_after(zeroing->edits, variable->name,
+                           arena_format(zeroing->arena, "=%.*s(%s)",
+                                        SPAN_ARGS(code_token(code, variable->type)),
+                                        zeroing->value));
+    else
+        fill(zeroing, variable, later);
+}
+
+// `float a[2], b = a[0];` becomes two statements, with `a` filled between them.
+static void split_before(const Zeroing *zeroing, const Declaration *variable, Text *fills) {
+    const Code *code = zeroing->code;
+    size_t type_end = variable->type_sizes;
+    while (code_token_is(code, type_end, "["))
+        type_end = code_skip(code, type_end);
+    code_spell(code, variable->members ? variable->type : variable->first, variable->type + 1,
+               fills);
+    code_spell(code, variable->type_sizes, type_end, fills);
+    edits_replace(zeroing->edits, variable->name - 1, ";");
+    edits_insert_after(zeroing->edits, variable->name - 1, text_move(fills, zeroing->arena));
+}
+
+// Gives the last token read. `for (float a[2]; ...) ...` becomes `{float a[2]; FILL for (; ...)
+// ...}`.
+static size_t zero_locals(Zeroing *zeroing, Declaration local) {
+    const Code *code = zeroing->code;
+    bool starts_loop = code_token_is(code, local.first - 1, "(");
+    bool needs_statements = false;
+    Text fills = {0};
+    do {
+        if (fills.length && local.equals && !code_token_is(code, local.type, "struct"))
+            split_before(zeroing, &local, &fills);
+        zero_variable(zeroing, &local, &fills);
+        needs_statements |= fills.length > 0;
+    } while (!edits_are_too_large(zeroing->edits, fills.length) && declaration_next(code, &local));
+    if (needs_statements && starts_loop) {
+        edits_replace(zeroing->edits, local.first - 2, "{");
+        edits_replace(zeroing->edits, local.first - 1, "");
+        edits_insert_after(zeroing->edits, code_statement_end(code, local.first - 2), "}");
+        text_add(&fills, "for(;");
+    }
+    if (fills.length)
+        edits_insert_after(zeroing->edits, local.end, text_move(&fills, zeroing->arena));
+    return local.end;
+}
+
+static void zero_out_parameters(const Zeroing *zeroing, const Declaration *function) {
+    const Code *code = zeroing->code;
+    Text fills = {0};
+    for (size_t at = function->name + 2; at < function->end;
+         at = code_expression_end(code, at) + 1) {
+        Declaration parameter;
+        if (declaration_read(code, at, &parameter) && parameter.storage == STORAGE_OUT)
+            fill(zeroing, &parameter, &fills);
+    }
+    if (fills.length)
+        edits_insert_after(zeroing->edits, function->end, text_move(&fills, zeroing->arena));
+}
+
+// A function with no `return` at all is left for the driver to refuse.
+static bool may_end_without_result(const Code *code, const Declaration *function) {
+    size_t closer = code_closer(code, function->end);
+    if (code_token_is(code, function->type, "void") || closer >= code->text.count)
+        return false;
+    for (size_t at = function->end + 1; at < closer; at = code_skip(code, at)) {
+        if (code_token_is(code, at, "return") && code_token_is_one_of(code, at - 1, ";{}"))
             return false;
     }
-    return true;
+    size_t at = function->end;
+    while (at < closer && !code_token_is(code, at, "return"))
+        at++;
+    return at < closer;
 }
 
-// In the order of the text, so that a member's own struct is known by then.
-static void find_struct_zeros(Zeroing *zeroing) {
-    const Outline *shader = zeroing->shader;
-    for (size_t at = 0; at < shader->tokens.count && !edits_are_too_large(zeroing->edits); at++) {
-        Span name = outline_token(shader, at + 1);
-        if (!outline_token_is(shader, at, "struct") || !span_is_word(name) ||
-            !outline_token_is(shader, at + 2, "{") || name_map_find(&zeroing->struct_zeros, name))
+// The result is kept in a global, as a local may hide the name of its type.
+static void add_last_return(const Zeroing *zeroing, const Declaration *function) {
+    const Code *code = zeroing->code;
+    const char *name = arena_format(zeroing->arena, "glbake_result_%zu", function->name);
+    Text global = {0};
+    code_spell(code, function->first, function->name, &global);
+    text_format(&global, "%s;", name);
+    edits_insert_after(zeroing->edits, function->first - 1, text_move(&global, zeroing->arena));
+    fill_as(zeroing, span_of(name), function, zeroing->start);
+    edits_replace(zeroing->edits, code_closer(code, function->end),
+                  arena_format(zeroing->arena, "return %s;}", name));
+}
+
+static void zero_function(Zeroing *zeroing, const Declaration *function) {
+    const Code *code = zeroing->code;
+    if (!code_token_is(code, function->end, "{"))
+        return;
+    zero_out_parameters(zeroing, function);
+    if (may_end_without_result(code, function))
+        add_last_return(zeroing, function);
+    size_t closer = code_closer(code, function->end);
+    for (size_t at = function->end + 1; at < closer; at++) {
+        Declaration local;
+        if (!code_token_is_one_of(code, at - 1, ";{}:") &&
+            !(code_token_is(code, at - 1, "(") && code_token_is(code, at - 2, "for")))
             continue;
-        Text members = {0};
-        char *zero = "";
-        if (list_member_zeros(zeroing, at + 3, &members))
-            zero = arena_format(zeroing->arena, "%.*s(%s)", SPAN_ARGS(name),
-                                members.length ? members.data : "");
-        name_map_set(zeroing->arena, &zeroing->struct_zeros, name, zero);
-        zeroing->edits->size += members.length;
-        text_finish(&members);
+        if (declaration_read(code, at, &local) && local.storage != STORAGE_FUNCTION)
+            at = zero_locals(zeroing, local);
+        else if (local.members)
+            at = code_closer(code, local.members);
     }
 }
 
-// The size may be any constant expression, so an array is filled by a loop after its statement.
-static void add_filling_loop(const Zeroing *zeroing, size_t name, const char *zero, Text *loops) {
-    const Outline *tokens = zeroing->tokens;
-    size_t length_before = loops->length;
-    text_add(loops, "for(int glbake_i=0;glbake_i<int(");
-    for (size_t at = name + 2; at + 1 < outline_skip_brackets(tokens, name + 1); at++)
-        text_format(loops, "%.*s ", SPAN_ARGS(tokens->tokens.items[at].text));
-    text_format(loops, ");glbake_i++)%.*s[glbake_i]=%s;",
-                SPAN_ARGS(tokens->tokens.items[name].text), zero);
-    zeroing->edits->size += loops->length - length_before;
-}
-
-static void zero_declarators(const Zeroing *zeroing, size_t type, bool may_add_statements) {
-    const Outline *tokens = zeroing->tokens;
-    const char *zero = zero_of(zeroing, outline_token(tokens, type));
-    Text loops = {0};
-    size_t end = type;
-    for (size_t name = type + 1;
-         zero && !edits_are_too_large(zeroing->edits) &&
-         span_is_word(outline_token(tokens, name)) && !outline_token_is(tokens, name + 1, "(");
-         name = end + 1) {
-        end = outline_declarator_end(tokens, name);
-        if (end == name + 1 && end < tokens->tokens.count)
-            edits_insert_after(zeroing->edits, tokens, name,
-                               arena_format(zeroing->arena, "=%s", zero));
-        else if (outline_token_is(tokens, name + 1, "[") &&
-                 end == outline_skip_brackets(tokens, name + 1))
-            add_filling_loop(zeroing, name, zero, &loops);
-        if (!outline_token_is(tokens, end, ","))
-            break;
-    }
-    if (loops.length && may_add_statements && outline_token_is(tokens, end, ";"))
-        edits_insert_after(zeroing->edits, tokens, end, text_move(&loops, zeroing->arena));
-    text_finish(&loops);
-}
-
-// After ")" a declaration can only follow a macro's call. The start of a macro's body may be
-// anywhere, in a struct or among parameters too, so there only loops and blocks are sure.
-static void zero_statement(const Zeroing *zeroing, size_t type) {
-    const Outline *tokens = zeroing->tokens;
-    size_t first = type - (type && glsl_is_precision(outline_token(tokens, type - 1)));
-    Span before = outline_token(tokens, first - 1);
-    bool starts_loop = span_is(before, "(") && outline_token_is(tokens, first - 2, "for");
-    bool starts_statement =
-        !first || span_is_any(before, (const char *const[]){";", "{", "}", ")", NULL});
-    bool is_sure = tokens == zeroing->shader || zeroing->is_in_function;
-    if ((starts_loop || (starts_statement && is_sure)) &&
-        span_is_word(outline_token(tokens, type + 1)))
-        zero_declarators(zeroing, type, zeroing->is_in_function && !starts_loop);
-}
-
-// Where a macro holds a function's head but not its body, the caller's value is passed in. That
-// is only done for mainImage, whose caller is known to pass zero. Gives the first token not read.
-static size_t zero_out_parameters(const Zeroing *zeroing, size_t opening) {
-    const Outline *tokens = zeroing->tokens;
-    size_t body = outline_skip_brackets(tokens, opening);
-    bool is_entry = outline_token_is(tokens, opening - 1, "mainImage");
-    if (!is_entry && !outline_token_is(tokens, body, "{"))
-        return opening;
-    for (size_t at = opening; at < body && !edits_are_too_large(zeroing->edits); at++) {
-        if (!outline_token_is(tokens, at, "out"))
+void zero_variables(Edits *edits, ShaderStage stage, const char *value, Text *start) {
+    const Code *code = edits->code;
+    Zeroing zeroing = {code, edits, code->unit->arena, value, .start = start};
+    for (size_t i = 0; i < code->declarations.count && !edits_are_too_large(edits, 0); i++) {
+        const Declaration *global = &code->declarations.items[i];
+        Span name = code_token(code, global->name);
+        bool is_output = global->storage == STORAGE_OUT ||
+                         (global->storage == STORAGE_VARYING && stage == STAGE_VERTEX);
+        if (code_line(code, global->name)->source->kind == SOURCE_BUILT_IN && !is_output)
             continue;
-        size_t type = at + 1 + glsl_is_precision(outline_token(tokens, at + 1));
-        const char *zero = zero_of(zeroing, outline_token(tokens, type));
-        if (is_entry)
-            edits_replace(zeroing->edits, tokens, at, "inout");
-        else if (zero && span_is_word(outline_token(tokens, type + 1)) &&
-                 !outline_token_is(tokens, type + 2, "["))
-            edits_insert_after(zeroing->edits, tokens, body,
-                               arena_format(zeroing->arena, "%.*s=%s;",
-                                            SPAN_ARGS(outline_token(tokens, type + 1)), zero));
+        if (global->storage == STORAGE_FUNCTION)
+            zero_function(&zeroing, global);
+        else if (!is_output)
+            zero_variable(&zeroing, global, start);
+        else if ((stage == STAGE_FRAGMENT || code_uses(code, name)) &&
+                 !span_starts_with(name, "gl_"))
+            fill(&zeroing, global, start);
     }
-    return body;
-}
-
-static bool opens_members(const Outline *tokens, size_t at) {
-    return outline_token_is(tokens, at, "{") && (outline_token_is(tokens, at - 1, "struct") ||
-                                                 outline_token_is(tokens, at - 2, "struct") ||
-                                                 outline_token_is(tokens, at - 2, "uniform"));
-}
-
-static void zero_tokens(Zeroing zeroing) {
-    const Outline *tokens = zeroing.tokens;
-    long depth = 0;
-    size_t parameters_end = 0;
-    for (size_t at = 0; at < tokens->tokens.count; at++) {
-        zeroing.is_in_function = depth > 0;
-        if (opens_members(tokens, at))
-            at = outline_skip_brackets(tokens, at) - 1;
-        else if (outline_token_is(tokens, at, "(") && !depth && at >= parameters_end)
-            parameters_end = zero_out_parameters(&zeroing, at);
-        else if (span_is_word(outline_token(tokens, at)))
-            zero_statement(&zeroing, at);
-        else
-            depth += outline_token_is(tokens, at, "{") - outline_token_is(tokens, at, "}");
-    }
-}
-
-void zero_variables(const Outline *outline, Edits *edits) {
-    Zeroing zeroing = {
-        .shader = outline, .tokens = outline, .edits = edits, .arena = outline->unit->arena};
-    find_struct_zeros(&zeroing);
-    zero_tokens(zeroing);
-    for (size_t line = 0; line < outline->unit->lines.count; line++) {
-        Outline body = outline_of_macro(outline->unit, line);
-        zeroing.tokens = &body;
-        zero_tokens(zeroing);
-    }
+    if (stage == STAGE_VERTEX && code_uses(code, span_of("gl_Position")))
+        text_format(start, "gl_Position=vec4(%s);", value);
 }

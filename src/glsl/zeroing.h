@@ -1,7 +1,9 @@
-// WebGL starts every variable and `out` parameter at zero, where GLSL leaves it undefined, and
-// shaders written in a browser rely on that.
+// GLSL leaves a variable undefined until it is set, and llvmpipe then gives new pixels on every
+// run. This starts each of the user's at zero, as WebGL does: locals, globals, outputs, `out`
+// parameters, and the result of a function that ends without `return`.
 #pragma once
 
 #include "glsl/edits.h"
 
-void zero_variables(const Outline *outline, Edits *edits);
+// Each number starts as the literal `value`. Statements that must open main() go to `start`.
+void zero_variables(Edits *edits, ShaderStage stage, const char *value, Text *start);

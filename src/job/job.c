@@ -1,9 +1,12 @@
 #include "job/job_table.h"
 
 #include "base/limits.h"
+#include "material/short_forms.h"
 #include "param/numbers.h"
 
 #include <stdlib.h>
+#include <string.h>
+#include <sys/param.h>
 
 static bool read_listed_times(JobKeys *keys, Reader *reader) {
     static const Param one_time = {.type = PARAM_NUMBER};
@@ -105,9 +108,8 @@ static bool place_layer(Job *job, size_t index, Reader *reader) {
         const Layer *earlier = job->layers.items[i];
         layer->ordinal += earlier && earlier->type == layer->type;
         if (earlier && string_equals(earlier->name, layer->name))
-            ok =
-                field_error(reader->diag, field_member(reader->arena, layer->shaders.field, "name"),
-                            "layer %zu is also named \"%s\"", i, layer->name);
+            ok = field_error(reader->diag, field_member(reader->arena, layer->field, "name"),
+                             "layer %zu is also named \"%s\"", i, layer->name);
     }
     return ok;
 }
@@ -116,11 +118,7 @@ static bool place_layer(Job *job, size_t index, Reader *reader) {
 static bool load_layers(JobKeys *keys, Reader *reader, const JobOptions *options) {
     Job *job = &keys->job;
     Load *load = &job->load;
-    *load = (Load){.reader = reader,
-                   .stage = &job->stage,
-                   .latest_time = latest_time(job),
-                   .defines = options->defines,
-                   .variation = job->variation};
+    load->latest_time = latest_time(job);
     for (size_t i = 0; i < options->include_dirs.count; i++)
         *LIST_PUSH(reader->arena, &load->include_dirs) = options->include_dirs.items[i];
     for (size_t i = 0; i < keys->include_dirs.count; i++) {
@@ -132,11 +130,61 @@ static bool load_layers(JobKeys *keys, Reader *reader, const JobOptions *options
         if (job->layers.items[i]) {
             ok &= place_layer(job, i, reader);
             ok &= layer_load(job->layers.items[i], load);
+        } else {
+            ok = false;
         }
     }
-    for (size_t i = 0; i < load->programs.count; i++)
-        job->needs_desktop_gl |= program_source_needs_desktop_gl(load->programs.items[i]);
+    for (size_t i = 0; i < load->materials.count; i++)
+        job->desktop_need =
+            MAX(job->desktop_need, program_source_desktop_need(load->materials.items[i]->source));
+    job->has_depth |= load->needs_depth;
+    ok = ok && short_forms_check_taken(load);
     load->reader = NULL;
+    return ok;
+}
+
+static Field option_field(Arena *arena, const char *option, const char *text, bool is_json) {
+    const Source *source = source_create(arena, SOURCE_OPTION, option, text);
+    Value *value = ARENA_NEW(arena, Value, 1);
+    *value = is_json ? *value_parse_or_string(arena, source)
+                     : value_string(text, &(Value){.source = source});
+    return field_root(value);
+}
+
+// As in -u tint=1,0.5,0, a list needs no brackets.
+static Field uniform_field(Arena *arena, const Override *given) {
+    Field field = option_field(arena, given->option, given->value, true);
+    Field list =
+        option_field(arena, given->option, arena_format(arena, "[%s]", given->value), true);
+    if (field.value->kind == VALUE_STRING && strchr(given->value, ',') &&
+        list.value->kind == VALUE_LIST)
+        field = list;
+    ((Value *)field.value)->key = given->path;
+    return field;
+}
+
+static bool start_load(Job *job, Reader *reader, const JobOptions *options) {
+    Load *load = &job->load;
+    *load = (Load){.reader = reader,
+                   .stage = &job->stage,
+                   .defines = options->defines,
+                   .variation = job->variation};
+    if (options->dialect)
+        load->dialect = option_field(reader->arena, "--dialect", options->dialect, false);
+    for (size_t i = 0; i < options->uniforms.count; i++)
+        LIST_PUSH(reader->arena, &load->given_uniforms)->field =
+            uniform_field(reader->arena, &options->uniforms.items[i]);
+    bool ok = true;
+    for (size_t i = 0; i < options->pictures.count; i++) {
+        const char *path = options->pictures.items[i];
+        ShortForm given = {.field = option_field(reader->arena,
+                                                 arena_format(reader->arena, "-i %s", path), path,
+                                                 false)};
+        if (picture_file_read(reader, given.field, &given.picture))
+            *LIST_PUSH(reader->arena, &load->given_pictures) = given;
+        else
+            ok = false;
+    }
     return ok;
 }
 
@@ -156,8 +204,9 @@ static bool check_totals(const Job *job, Field layers, Diag *diag) {
     return ok;
 }
 
-static bool read_job(JobKeys *keys, const JobOptions *options, Diag *diag) {
+static bool read_job(JobKeys *keys, const JobFile *file, Diag *diag) {
     Job *job = &keys->job;
+    const JobOptions *options = file->options;
     Reader reader = {&job->arena, diag, &job->inputs};
     Field root = field_root(&job->root);
     Field layers = field_member(&job->arena, root, "layers");
@@ -165,6 +214,11 @@ static bool read_job(JobKeys *keys, const JobOptions *options, Diag *diag) {
     if (!layers.value)
         ok = field_error(diag, root, "\"layers\" is required");
     ok &= read_timeline(keys, &reader, root);
+    ok &= start_load(job, &reader, options);
+    if (file->is_imported && !field_has(root, "size") && job->load.given_pictures.count) {
+        job->stage.size[0] = job->load.given_pictures.items[0].picture.header.width;
+        job->stage.size[1] = job->load.given_pictures.items[0].picture.header.height;
+    }
     ok &= set_sizes(job, field_member(&job->arena, root, "size"), diag);
     job->is_lone_shader = is_lone_shader(job);
     if (job->is_lone_shader && !field_has(root, "alpha"))
@@ -192,7 +246,7 @@ Job *job_create_varied(const JobFile *file, size_t index, Variation variation, D
         *LIST_PUSH(&job->arena, &job->inputs.files) = file->inputs.files.items[i];
 
     bool ok = job_file_build_tree(file, index, &job->arena, &job->root, diag);
-    if (read_job(keys, file->options, diag) && ok)
+    if (read_job(keys, file, diag) && ok)
         return job;
     job_destroy(job);
     return NULL;

@@ -31,7 +31,8 @@ typedef struct Job {
     const char *case_suffix; // "" or such as "@fog"
     double scale;
     int width, height; // of the pictures that it makes
-    bool needs_desktop_gl, has_depth;
+    DesktopNeed desktop_need;
+    bool has_depth;
     bool is_lone_shader; // one shader layer whose output is the picture
     Variation variation;
 

@@ -3,19 +3,15 @@
 #include "base/file.h"
 #include "base/limits.h"
 #include "base/path.h"
+#include "import/bare_shader.h"
+#include "import/shadertoy_export.h"
 #include "job/override.h"
-#include "job/shadertoy_export.h"
 
 #include <fnmatch.h>
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
 #include <unistd.h>
-
-bool path_is_shader(const char *path) {
-    return path_has_extension(path, ".frag") || path_has_extension(path, ".glsl") ||
-           path_has_extension(path, ".fs");
-}
 
 static const Source *read_standard_input(Arena *arena, const char **why) {
     Text contents = {0};
@@ -25,18 +21,6 @@ static const Source *read_standard_input(Arena *arena, const char **why) {
     source->size = size;
     *why = file_read_failure(arena, error, LIMIT_JOB_BYTES);
     return error ? NULL : source;
-}
-
-static Value shader_job(Arena *arena, const Source *shader) {
-    const Value origin = {.source = shader};
-    Value layer = value_empty(VALUE_OBJECT, &origin);
-    Value layers = value_empty(VALUE_LIST, &origin);
-    Value job = value_empty(VALUE_OBJECT, &origin);
-    value_append(arena, &layer, "type", value_string("shader", &origin));
-    value_append(arena, &layer, "fragment", value_string(path_name(shader->path), &origin));
-    value_append(arena, &layers, NULL, layer);
-    value_append(arena, &job, "layers", layers);
-    return job;
 }
 
 // A later format may differ in any way, so nothing else in it is worth reporting.
@@ -54,6 +38,7 @@ typedef struct Chain {
     const Source *source;
     const struct Chain *extender;
     int depth;
+    bool *is_imported;
 } Chain;
 
 static bool read_tree(Reader *reader, const Chain *chain, Value *root);
@@ -72,17 +57,16 @@ static bool lay_over_base(Reader *reader, const Chain *chain, Field extends, Val
         return field_error(reader->diag, extends, "jobs extend each other past the limit of %d",
                            LIMIT_JOB_NESTING);
     Value base;
-    if (!read_tree(reader, &(Chain){source, chain, chain->depth + 1}, &base))
+    if (!read_tree(reader, &(Chain){source, chain, chain->depth + 1, &(bool){false}}, &base))
         return false;
     *root = override_merge(reader->arena, &base, root);
     return true;
 }
 
 static bool read_tree(Reader *reader, const Chain *chain, Value *root) {
-    if (path_is_shader(chain->source->path)) {
-        *root = shader_job(reader->arena, chain->source);
-        return true;
-    }
+    *chain->is_imported = true;
+    if (bare_shader_is(chain->source->path))
+        return bare_shader_to_job(reader, chain->source, root);
     const Value *parsed = value_parse(reader->arena, chain->source, reader->diag);
     if (!parsed)
         return false;
@@ -91,6 +75,7 @@ static bool read_tree(Reader *reader, const Chain *chain, Value *root) {
     if (parsed->kind != VALUE_OBJECT)
         return field_expected(reader->diag, field_root(parsed), "a job: an object with \"layers\"");
     *root = *parsed;
+    *chain->is_imported = false;
     Field extends = field_member(reader->arena, field_root(parsed), "extends");
     return check_version(reader, parsed) &&
            (!extends.value || lay_over_base(reader, chain, extends, root));
@@ -144,7 +129,8 @@ static bool read_job_file(JobFile *file, const char *path, Diag *diag) {
     if (!source)
         return diag_error(diag, IN_FILE(file->path), "cannot read: %s", why);
     Reader reader = {arena, diag, &file->inputs};
-    if (!read_tree(&reader, &(Chain){.source = source}, &file->root) ||
+    if (!read_tree(&reader, &(Chain){.source = source, .is_imported = &file->is_imported},
+                   &file->root) ||
         !apply_overrides(file->options, true, arena, &file->root, diag))
         return false;
     value_seal(&file->root);

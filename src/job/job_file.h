@@ -20,6 +20,9 @@ typedef struct JobOptions {
     Overrides overrides;
     double scale; // 0 stands for 1
     StringList include_dirs, defines;
+    Overrides uniforms;  // from -u; a path is a uniform's name
+    StringList pictures; // from -i
+    const char *dialect;
     const char *case_glob;
     const Source *substitute; // see Inputs
     bool reads_embedded_files;
@@ -32,7 +35,8 @@ typedef struct JobFile {
     const char *name; // the file's, less folder and extension
     Inputs inputs;    // this file, and those that it extends
     Value root;
-    Diag faults; // that left the tree whole; they are reported with each case's own
+    bool is_imported; // it is a shader, or in some other program's format
+    Diag faults;      // that left the tree whole; they are reported with each case's own
     Cases cases;
     LIST(size_t) chosen; // the cases that --case lets through; it may be none
 } JobFile;
@@ -50,5 +54,3 @@ const char *job_file_case_suffix(const JobFile *file, size_t index, Arena *arena
 
 // Reports a --case that let nothing through, with the names that there are.
 bool job_file_check_chosen(const JobFile *file, Diag *diag);
-
-bool path_is_shader(const char *path);

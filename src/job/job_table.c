@@ -46,6 +46,8 @@ static const Param job_params[] = {
     {KEY("camera", stage.camera, OBJECT, NULL, "The view of the world."), .table = &camera_table},
     {KEY("touches", stage.touches, LIST, NULL, "Presses on the picture; also the shaders' mouse."),
      PARAM_OF_OBJECTS(Touch, &touch_table)},
+    {KEY("keyboard", stage.keyboard, LIST, NULL, "Presses of keys, for the builtin `keyboard`."),
+     PARAM_OF_OBJECTS(KeyPress, &key_press_table), .max = LIMIT_FRAMES},
     {KEY("date", stage.date, NUMBER, "[2000, 1, 1, 0]",
          "What shaders are told the date is at time 0: year, month, day, seconds since midnight."),
      .width = 4},

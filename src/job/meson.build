@@ -5,7 +5,6 @@ sources += files(
   'job_file.c',
   'job_table.c',
   'override.c',
-  'shadertoy_export.c',
   'sheet_settings.c',
   'template.c',
   'test_settings.c',

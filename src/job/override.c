@@ -19,7 +19,9 @@ static bool is_one_of(const char *key, const char *const *keys) {
     return key && *keys;
 }
 
-// The keys inside these are the user's own names, in which letter case matters.
+// The keys in and below these are the user's own names, to which none of glbake's rules apply.
+// Where one turns out to be glbake's after all, as "filter" in a texture, its reader goes by
+// `rank`.
 static bool holds_user_names(const Value *object) {
     return is_one_of(object->key, (const char *const[]){"uniforms", "defines", "attributes",
                                                         "cases", "matrix", NULL});
@@ -27,12 +29,8 @@ static bool holds_user_names(const Value *object) {
 
 // Setting one of a group drops the others, with which it could not stand.
 static void drop_rivals(Arena *arena, Value *object, const char *key) {
-    static const char *const groups[][8] = {
-        {"time", "frames", "duration"},
-        {"fov", "ortho"},
-        {"texture", "cube", "slices", "noise", "solid", "pass", "builtin"},
-    };
-    for (size_t g = 0; g < COUNT_OF(groups) && !holds_user_names(object); g++) {
+    static const char *const groups[][4] = {{"time", "frames", "duration"}, {"fov", "ortho"}};
+    for (size_t g = 0; g < COUNT_OF(groups); g++) {
         for (uint32_t i = 0; i < object->count && is_one_of(key, groups[g]); i++) {
             Value rival = object->items[i];
             rival.kind = VALUE_NULL;
@@ -47,8 +45,9 @@ static const char *name_of(const Value *container, const Value *item) {
 }
 
 // Finds the item whose name starts `rest`; a name may itself hold dots. Gives `count` if none does.
-static uint32_t find_named(const Value *container, const char *rest, size_t *length) {
-    bool ignores_case = container->kind == VALUE_OBJECT && !holds_user_names(container);
+static uint32_t find_named(const Value *container, const char *rest, bool is_users,
+                           size_t *length) {
+    bool ignores_case = container->kind == VALUE_OBJECT && !is_users;
     uint32_t found = container->count;
     for (uint32_t i = 0; i < container->count; i++) {
         const char *name = name_of(container, &container->items[i]);
@@ -81,10 +80,17 @@ static bool report_no_item(const Change *change, const Value *list, const char *
                       step, suggestion_phrase(&suggestion, change->arena));
 }
 
-static bool set_in(const Change *change, Value *container, const char *rest);
+static unsigned next_rank(const Value *container) {
+    unsigned highest = 0;
+    for (uint32_t i = 0; i < container->count; i++)
+        highest = container->items[i].rank > highest ? container->items[i].rank : highest;
+    return highest + 1;
+}
+
+static bool set_in(const Change *change, Value *container, const char *rest, bool is_users);
 
 // Makes `child` what the rest of the path asks for.
-static bool set_child(const Change *change, Value *child, const char *rest) {
+static bool set_child(const Change *change, Value *child, const char *rest, bool is_users) {
     const char *key = child->key;
     if (!*rest) {
         *child = *change->value;
@@ -96,17 +102,17 @@ static bool set_child(const Change *change, Value *child, const char *rest) {
         *child = value_empty(wants_list ? VALUE_LIST : VALUE_OBJECT, change->value);
         child->key = key;
     }
-    return set_in(change, child, rest + 1);
+    return set_in(change, child, rest + 1, is_users || holds_user_names(child));
 }
 
-static bool set_in(const Change *change, Value *container, const char *rest) {
+static bool set_in(const Change *change, Value *container, const char *rest, bool is_users) {
     size_t length = strcspn(rest, ".");
     const char *step = arena_copy(change->arena, rest, length);
     if (!length)
         return diag_error(change->diag, value_key_place(change->value),
                           "the path \"%s\" has an empty step", change->path);
     bool is_list = container->kind == VALUE_LIST;
-    uint32_t index = find_named(container, rest, &length);
+    uint32_t index = find_named(container, rest, is_users, &length);
     if (is_list && index == container->count) {
         unsigned long number = string_is_digits(step) ? strtoul(step, NULL, 10) : UINT32_MAX;
         // One past the end adds a whole item.
@@ -116,9 +122,10 @@ static bool set_in(const Change *change, Value *container, const char *rest) {
     }
     Value child =
         index < container->count ? container->items[index] : (Value){.key = is_list ? NULL : step};
-    if (!set_child(change, &child, rest + length))
+    if (!set_child(change, &child, rest + length, is_users))
         return false;
-    if (!is_list && child.kind != VALUE_NULL)
+    child.rank = is_users ? next_rank(container) : 0;
+    if (!is_list && !is_users && child.kind != VALUE_NULL)
         drop_rivals(change->arena, container, child.key);
     value_set_item(change->arena, container, index, child);
     return true;
@@ -132,7 +139,7 @@ bool override_apply(Arena *arena, Value *root, const char *path, const Value *va
     if (steps > MOST_STEPS)
         return diag_error(diag, value_key_place(value), "the path is nested past the limit of %d",
                           MOST_STEPS);
-    return set_in(&(Change){arena, path, value, diag}, root, path);
+    return set_in(&(Change){arena, path, value, diag}, root, path, false);
 }
 
 // Objects of settings merge key by key. An animation, and the cases, are each one value.

@@ -74,7 +74,7 @@ static void give_layers_shaders(Arena *arena, const Job *job, OutputFiles *files
         if (shaders->vertex || shaders->fragment ||
             !string_equals(built_in[STAGE_VERTEX], layer->type->vertex_shader))
             continue;
-        size_t inside = shaders->field.value->offset + 1;
+        size_t inside = layer->field.value->offset + 1;
         int gap = (int)strspn(bytes + inside, " \n");
         text_append(&edited, bytes + copied, inside - copied);
         text_format(&edited,
@@ -124,5 +124,19 @@ bool template_gather(Arena *arena, const char *name, bool with_shaders, OutputFi
     if (with_shaders && !add_shaders(arena, path, files, diag))
         return false;
     drop_test_settings(arena, files->items, diag);
+    return true;
+}
+
+bool template_gather_host(Arena *arena, const char *name, OutputFiles *files, Diag *diag) {
+    const Source *host = host_find_built_in(arena, name, (Field){0}, diag);
+    if (!host)
+        return false;
+    OutputFiles own = {0};
+    add_file(arena, &own, host->identity, host);
+    add_named_files(arena, &own, own.items[0]);
+    for (size_t i = 0; i < own.count; i++) {
+        own.items[i].path = path_join(arena, "hosts", path_name(own.items[i].path));
+        *LIST_PUSH(arena, files) = own.items[i];
+    }
     return true;
 }

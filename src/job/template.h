@@ -16,3 +16,6 @@ Templates templates_list(Arena *arena);
 // shaders is given copies of them instead.
 bool template_gather(Arena *arena, const char *name, bool with_shaders, OutputFiles *files,
                      Diag *diag);
+
+// Appends a built-in host's description and its GLSL.
+bool template_gather_host(Arena *arena, const char *name, OutputFiles *files, Diag *diag);

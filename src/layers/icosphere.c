@@ -78,6 +78,9 @@ static bool load_icosphere(Layer *layer, Load *load) {
     const IcosphereLayer *self = (const IcosphereLayer *)layer;
     MaterialSpec *shaders = &layer->shaders;
     layer_load_texture(layer, load, &self->solid.texture, self->solid.mipmaps);
+    material_spec_define(shaders, "GLBAKE_HAS_TEXCOORD");
+    material_spec_define(shaders, "GLBAKE_HAS_COLOR");
+    material_spec_define(shaders, "GLBAKE_HAS_NORMAL");
     if (self->shading == SHADING_UNLIT)
         material_spec_define(shaders, "GLBAKE_UNLIT");
     bool has_direction =
@@ -136,15 +139,15 @@ static void update_icosphere(LayerRun *run, const Scene *scene) {
     icosphere_finish(&sphere);
 }
 
-static void supply_icosphere(LayerRun *run, const Scene *scene, Supplies *supplies) {
+static void add_icosphere_builtins(LayerRun *run, const Scene *scene, Builtins *builtins) {
     const IcosphereLayer *self = (const IcosphereLayer *)run->layer;
-    solid_supply(run, scene, (float)track_number(&self->radius, scene->time), supplies);
-    supplies_set_track(supplies, "radius", &self->radius, scene->time);
-    supplies_set_track(supplies, "light_position", &self->light.position, scene->time);
-    supplies_set_track(supplies, "ambient", &self->light.ambient, scene->time);
-    supplies_set_track(supplies, "diffuse", &self->light.diffuse, scene->time);
-    supplies_set_track(supplies, "specular", &self->light.specular, scene->time);
-    supplies_set_track(supplies, "shininess", &self->light.shininess, scene->time);
+    solid_add_builtins(run, scene, (float)track_number(&self->radius, scene->time), builtins);
+    builtins_set_track(builtins, "radius", &self->radius, scene->time);
+    builtins_set_track(builtins, "light_position", &self->light.position, scene->time);
+    builtins_set_track(builtins, "ambient", &self->light.ambient, scene->time);
+    builtins_set_track(builtins, "diffuse", &self->light.diffuse, scene->time);
+    builtins_set_track(builtins, "specular", &self->light.specular, scene->time);
+    builtins_set_track(builtins, "shininess", &self->light.shininess, scene->time);
 }
 
 static void draw_icosphere(LayerRun *run, const Scene *scene) {
@@ -163,6 +166,6 @@ const LayerType icosphere_layer = {
     .load = load_icosphere,
     .prepare = prepare_icosphere,
     .update = update_icosphere,
-    .supply = supply_icosphere,
+    .add_builtins = add_icosphere_builtins,
     .draw = draw_icosphere,
 };

@@ -1,4 +1,6 @@
-#include "layers/layer.h"
+#include "layers/passes.h"
+
+#include "base/limits.h"
 
 static const char *const blend_mode_names[] = {"normal", "add",     "multiply",
                                                "screen", "replace", NULL};
@@ -13,6 +15,25 @@ static bool check_layer(Reader *reader, Field object, void *out) {
     return true;
 }
 
+static const ParamTable output_table = {
+    .name = "output",
+    .doc = "A pass that is drawn in the place of its layer.",
+    .params =
+        (const Param[]){
+            {PARAM(LayerOutput, pass, TEXT, NULL, "Its name."), .flags = PARAM_REQUIRED},
+            {PARAM(LayerOutput, output, CUSTOM, NULL,
+                   "Which of its outputs, by name or by location. By default the first."),
+             .read = output_choice_read, .schema = "{\"anyOf\": [" OUTPUT_CHOICE_SCHEMA "]}"},
+            {0}},
+};
+
+static bool read_output(Reader *reader, Field field, void *out) {
+    LayerOutput *output = out;
+    output->field = field;
+    return field.value->kind == VALUE_OBJECT ? param_read_table(reader, field, &output_table, out)
+                                             : output_choice_read(reader, field, &output->output);
+}
+
 static const Param layer_params[] = {
     {.key = "type",
      .type = PARAM_TEXT,
@@ -25,6 +46,13 @@ static const Param layer_params[] = {
      .max = 1},
     {PARAM(Layer, blend_mode, CHOICE, "\"normal\"", "How it combines with what is under it."),
      .choices = blend_mode_names},
+    {PARAM(Layer, passes, LIST, NULL, "Pictures drawn first, in order, for uniforms to read."),
+     PARAM_OF_OBJECTS(Pass, &pass_table), .max = LIMIT_PASSES},
+    {PARAM(Layer, output, CUSTOM, NULL,
+           "What it draws: an output of its fragment shader, by name or by location, or a pass. "
+           "By default the first output."),
+     .read = read_output, .table = &output_table,
+     .schema = "{\"anyOf\": [" OUTPUT_CHOICE_SCHEMA ", {\"$ref\": \"#/$defs/output\"}]}"},
     {0},
 };
 
@@ -56,35 +84,46 @@ bool layer_read(Reader *reader, Field field, void *out) {
         return false;
     Layer *layer = arena_alloc(reader->arena, 1, type->layer_size);
     layer->type = type;
-    layer->shaders.field = field;
+    layer->field = layer->shaders.field = field;
     if (!param_read_table(reader, field, type->table, layer))
         return false;
     *(Layer **)out = layer;
     return true;
 }
 
-static bool check_reads_no_pass(const Layer *layer, Diag *diag) {
-    const MaterialSpec *shaders = &layer->shaders;
-    bool ok = true;
-    for (size_t i = 0; i < shaders->uniforms.count && !field_has(shaders->field, "passes"); i++) {
-        const UniformSpec *uniform = &shaders->uniforms.items[i];
-        if (uniform->kind == SPEC_PASS)
-            ok =
-                field_error(diag, uniform->field,
-                            "there is no pass \"%s\": this layer has no \"passes\"", uniform->text);
-    }
-    return ok;
+Layer *layer_create_cover(Arena *arena) {
+    static const double zero = 0;
+    static const double one = 1;
+    const Track always_one = {1, 1, &zero, &one, .max = 1};
+    Layer *layer = arena_alloc(arena, 1, shader_layer.layer_size);
+    *layer = (Layer){.type = &shader_layer, .visible = always_one, .opacity = always_one};
+    return layer;
 }
 
-bool layer_load(Layer *layer, Load *load) {
+bool layer_inspect_shaders(Layer *layer, Load *load) {
     MaterialSpec *shaders = &layer->shaders;
+    shaders->covers_target = layer->type->covers_target;
     if (!material_spec_inspect(shaders, load))
         return false;
     shaders->source->request.built_in[STAGE_VERTEX] = layer->type->vertex_shader;
     shaders->source->request.built_in[STAGE_FRAGMENT] = layer->type->fragment_shader;
-    bool ok = check_reads_no_pass(layer, load->reader->diag);
-    ok &= layer->type->load(layer, load);
-    return material_spec_build(shaders, load) && ok;
+    return true;
+}
+
+bool layer_build_shaders(Layer *layer, Load *load) {
+    bool ok = layer->type->load(layer, load);
+    return material_spec_build(&layer->shaders, load) && ok;
+}
+
+bool layer_load(Layer *layer, Load *load) {
+    if (!layer_inspect_shaders(layer, load))
+        return false;
+    layer->shaders.source->request.output = layer->output.pass ? NULL : layer->output.output;
+    return passes_load(layer, load);
+}
+
+bool layer_is_bottom_first(const Layer *layer) {
+    return layer->type->covers_target && layer->shaders.host->origin == ORIGIN_BOTTOM_LEFT;
 }
 
 void layer_load_texture(Layer *layer, Load *load, const PictureFile *file, bool has_mipmaps) {
@@ -92,6 +131,7 @@ void layer_load_texture(Layer *layer, Load *load, const PictureFile *file, bool 
         return;
     Picture picture = picture_of_file(file);
     load_count_picture(load, &picture, true, has_mipmaps);
+    layer->shaders.has_texture = true;
     material_spec_define(&layer->shaders, "GLBAKE_TEXTURED");
 }
 
@@ -107,77 +147,4 @@ bool layer_prepare_texture(LayerRun *run, const PictureFile *file, Sampling samp
     run->texture = texture_cache_get(&run->canvas->textures, &picture, form, diag);
     run->sampler = sampler_create(&run->canvas->gpu, sampling);
     return run->texture != NULL;
-}
-
-static void gather_supplies(LayerRun *run, const Scene *scene, Supplies *supplies) {
-    supplies_init(supplies, scene, scene->stage->width, scene->stage->height);
-    supplies_set_track(supplies, "opacity", &run->layer->opacity, scene->time);
-    if (run->texture)
-        supplies_set_texture(supplies, "texture", run->texture, run->sampler);
-    if (run->layer->type->supply)
-        run->layer->type->supply(run, scene, supplies);
-    supplies_set(supplies, "color", run->color, 4);
-}
-
-LayerRun *layer_prepare(const Layer *layer, Canvas *canvas, const Scene *scene, Diag *diag) {
-    LayerRun *run = arena_alloc(&canvas->gpu.arena, 1, layer->type->run_size);
-    *run = (LayerRun){.layer = layer, .canvas = canvas, .color = {1, 1, 1, 1}};
-    vertex_array_init(&run->vertices, &canvas->gpu);
-    if (!layer->type->prepare(run, scene, diag))
-        return NULL;
-    Supplies supplies;
-    gather_supplies(run, scene, &supplies);
-    // cocos measures every texture from its top.
-    MaterialSetup setup = {.spec = &layer->shaders,
-                           .textures = &canvas->textures,
-                           .supplies = &supplies,
-                           .passes = run->passes,
-                           .bottom_first = layer->type->bottom_first &&
-                                           layer->shaders.source->dialect != DIALECT_COCOS};
-    bool ok = material_init(&run->material, &setup, diag);
-    ok &= material_link_attributes(&run->material, &layer->shaders, &run->vertices, diag);
-    const char *doing = arena_format(&canvas->gpu.arena, "preparing %s", layer->shaders.field.path);
-    return gl_check(diag, doing) && ok ? run : NULL;
-}
-
-static void set_blending(BlendMode mode) {
-    static const GLenum factors[][4] = {
-        [BLEND_NORMAL] = {GL_ONE, GL_ONE_MINUS_SRC_ALPHA, GL_ONE, GL_ONE_MINUS_SRC_ALPHA},
-        [BLEND_ADD] = {GL_ONE, GL_ONE, GL_ZERO, GL_ONE},
-        [BLEND_MULTIPLY] = {GL_DST_COLOR, GL_ONE_MINUS_SRC_ALPHA, GL_ZERO, GL_ONE},
-        [BLEND_SCREEN] = {GL_ONE, GL_ONE_MINUS_SRC_COLOR, GL_ONE, GL_ONE_MINUS_SRC_ALPHA},
-        [BLEND_REPLACE] = {GL_ONE, GL_ZERO, GL_ONE, GL_ZERO},
-    };
-    gl_switch(GL_BLEND, mode != BLEND_REPLACE);
-    gl.BlendFuncSeparate(factors[mode][0], factors[mode][1], factors[mode][2], factors[mode][3]);
-}
-
-// Plain sums keep every NaN and infinity, in alpha too, and make none.
-static void draw_inspected(LayerRun *run, const Scene *scene) {
-    Canvas *canvas = run->canvas;
-    gl.ClearColor(0, 0, 0, 0);
-    gl.Clear(GL_COLOR_BUFFER_BIT);
-    gl.Enable(GL_BLEND);
-    gl.BlendFuncSeparate(GL_ONE, GL_ONE, GL_ONE, GL_ONE);
-    run->layer->type->draw(run, scene);
-    canvas->inspector.look(canvas->inspector.context, &run->layer->shaders, &canvas->target);
-}
-
-void layer_draw(LayerRun *run, const Scene *scene) {
-    const Layer *layer = run->layer;
-    if (!track_switch(&layer->visible, scene->time))
-        return;
-    gl.Disable(GL_BLEND);
-    gl.Disable(GL_DEPTH_TEST);
-    gl.Disable(GL_CULL_FACE);
-    gl.FrontFace(GL_CCW);
-    if (layer->type->update)
-        layer->type->update(run, scene);
-
-    Supplies supplies;
-    gather_supplies(run, scene, &supplies);
-    target_bind(&run->canvas->target);
-    set_blending(run->canvas->can_blend ? layer->blend_mode : BLEND_REPLACE);
-    material_apply(&run->material, &supplies, scene->time);
-    (run->canvas->inspector.look ? draw_inspected : layer->type->draw)(run, scene);
 }

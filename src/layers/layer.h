@@ -13,13 +13,25 @@ typedef enum BlendMode {
     BLEND_REPLACE,
 } BlendMode;
 
+// What a layer draws on the picture: an output of its own shader, or of one of its passes.
+typedef struct LayerOutput {
+    const char *pass, *output; // NULL for the layer itself, and for the first
+    Field field;
+} LayerOutput;
+
 // A layer as the job gives it. Each type's own struct starts with one.
 typedef struct Layer {
     MaterialSpec shaders;
     const char *name;
     Track visible, opacity;
     BlendMode blend_mode;
+    PARAM_ITEMS(struct Pass) passes;
+    LayerOutput output;
 
+    Field field;
+    const struct Layer *stand_in; // draws the pass that `output` names
+    bool has_feedback;            // what its passes draw depends on their earlier steps
+    bool passes_read_under;
     const struct LayerType *type;
     int ordinal; // how many layers of its type come before it
 } Layer;
@@ -38,12 +50,11 @@ typedef struct Canvas {
     const Stage *stage;
     Gpu gpu;
     TextureCache textures;
+    Copier copier;
     Target target;
-    bool can_blend; // false where the one layer goes straight into bytes
-    // Called before each step of a long replay, each of which counts as a frame for the timeout.
-    void (*on_step)(void *context);
-    void *step_context;
+    bool can_blend;      // false where the one layer goes straight into bytes
     Inspector inspector; // usually zeroed
+    Target spare;        // only for inspecting
 } Canvas;
 
 // A layer made ready to draw. Each type's own run struct starts with one.
@@ -54,8 +65,8 @@ typedef struct LayerRun {
     VertexArray vertices;
     const Texture *texture; // the "texture" builtin, or NULL
     GLuint sampler;
-    const PassResult *passes;
-    vec4 color; // the "color" builtin, straight; also there for a constant attribute
+    int cube_face; // being drawn, in a cube pass
+    vec4 color;    // the "color" builtin, straight; also there for a constant attribute
 } LayerRun;
 
 typedef struct LayerType {
@@ -63,7 +74,7 @@ typedef struct LayerType {
     size_t layer_size, run_size;
     const char *vertex_shader, *fragment_shader; // files in shaders/
     bool writes_depth;
-    bool bottom_first; // its texture coordinates start at the bottom of a picture
+    bool covers_target; // and so its texture coordinates start where its host's do
 
     // Once the keys are read, with no GL: counts what it will need, and chooses shader variants.
     bool (*load)(Layer *layer, Load *load);
@@ -72,7 +83,7 @@ typedef struct LayerType {
     // Optional. Whatever a frame needs before the layer is drawn; it may bind other targets.
     void (*update)(LayerRun *run, const Scene *scene);
     // Optional. Adds its own builtins.
-    void (*supply)(LayerRun *run, const Scene *scene, Supplies *supplies);
+    void (*add_builtins)(LayerRun *run, const Scene *scene, Builtins *builtins);
     // The target, program and blending are set; depth and culling are off.
     void (*draw)(LayerRun *run, const Scene *scene);
 } LayerType;
@@ -85,10 +96,18 @@ extern const LayerType shader_layer;
 bool layer_read(Reader *reader, Field field, void *out);
 bool layer_load(Layer *layer, Load *load);
 
-// The run lives in the canvas's arena. NULL after reporting why not.
-LayerRun *layer_prepare(const Layer *layer, Canvas *canvas, const Scene *scene, Diag *diag);
-void layer_draw(LayerRun *run, const Scene *scene);
+// A `shader` layer with default keys, for a pass.
+Layer *layer_create_cover(Arena *arena);
 
-// For a type's `load` and `prepare`: its own picture, with (0, 0) at the top left.
+// The two steps of material_spec.h, for a layer or for what a pass draws.
+bool layer_inspect_shaders(Layer *layer, Load *load);
+bool layer_build_shaders(Layer *layer, Load *load);
+
+// For a type's `load`: its own picture, with (0, 0) at the top left.
 void layer_load_texture(Layer *layer, Load *load, const PictureFile *file, bool has_mipmaps);
+
+// For a type's `prepare`: the same picture.
 bool layer_prepare_texture(LayerRun *run, const PictureFile *file, Sampling sampling, Diag *diag);
+
+// Whether its texture coordinates start at the bottom of a picture.
+bool layer_is_bottom_first(const Layer *layer);

@@ -29,10 +29,11 @@ static const struct {
 static const struct {
     const char *name;
     float absent[4];
-} built_in_inputs[] = {{"a_position", {0, 0, 0, 1}},
-                       {"a_color", {1, 1, 1, 1}},
-                       {"a_texCoord", {0, 0, 0, 1}},
-                       {"a_normal", {0, 0, 1, 0}}};
+    const char *macro; // defined if the mesh has it
+} built_in_inputs[] = {{"a_position", {0, 0, 0, 1}, NULL},
+                       {"a_color", {1, 1, 1, 1}, "GLBAKE_HAS_COLOR"},
+                       {"a_texCoord", {0, 0, 0, 1}, "GLBAKE_HAS_TEXCOORD"},
+                       {"a_normal", {0, 0, 1, 0}, "GLBAKE_HAS_NORMAL"}};
 
 static size_t count_attributes(const MeshLayer *mesh, const char *name, int location) {
     size_t count = 0;
@@ -136,6 +137,10 @@ static const ParamTable mesh_table = {
 
 static bool load_mesh(Layer *layer, Load *load) {
     const MeshLayer *mesh = (const MeshLayer *)layer;
+    for (size_t i = 1; i < COUNT_OF(built_in_inputs); i++) {
+        if (count_attributes(mesh, built_in_inputs[i].name, LAYOUT_AUTO))
+            material_spec_define(&layer->shaders, built_in_inputs[i].macro);
+    }
     layer_load_texture(layer, load, &mesh->solid.texture, mesh->solid.mipmaps);
     return solid_check_width(layer, "line_width", &mesh->solid.line_width, load) &&
            solid_check_width(layer, "point_size", &mesh->point_size, load);
@@ -168,10 +173,10 @@ static bool prepare_mesh(LayerRun *run, const Scene *scene, Diag *diag) {
     return layer_prepare_texture(run, &mesh->solid.texture, sampling, diag);
 }
 
-static void supply_mesh(LayerRun *run, const Scene *scene, Supplies *supplies) {
+static void add_mesh_builtins(LayerRun *run, const Scene *scene, Builtins *builtins) {
     const MeshLayer *mesh = (const MeshLayer *)run->layer;
-    solid_supply(run, scene, 1, supplies);
-    supplies_set_number(supplies, "point_size",
+    solid_add_builtins(run, scene, 1, builtins);
+    builtins_set_number(builtins, "point_size",
                         track_number(&mesh->point_size, scene->time) * scene->stage->pixel_scale);
 }
 
@@ -189,6 +194,6 @@ const LayerType mesh_layer = {
     .writes_depth = true,
     .load = load_mesh,
     .prepare = prepare_mesh,
-    .supply = supply_mesh,
+    .add_builtins = add_mesh_builtins,
     .draw = draw_mesh,
 };

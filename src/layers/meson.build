@@ -1,6 +1,9 @@
 sources += files(
+  'drawing.c',
+  'host_passes.c',
   'icosphere.c',
   'layer.c',
+  'layer_run.c',
   'mesh.c',
   'mesh_data.c',
   'particles.c',

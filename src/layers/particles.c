@@ -18,8 +18,10 @@ static void fit_user_shaders(ParticlesLayer *self) {
     self->draws_points = material_spec_uses(shaders, STAGE_VERTEX, "gl_PointSize");
     if (self->draws_points || (places_corners && !makes_squares))
         return;
-    if (!makes_squares)
-        request->after_vertex = "point_square_main.glsl";
+    if (!makes_squares) {
+        request->before[STAGE_VERTEX] = "point_square.glsl";
+        request->after_vertex = "gl_Position=glbake_square_corner(gl_Position);";
+    }
     if (material_spec_uses(shaders, STAGE_FRAGMENT, "gl_PointCoord"))
         request->before[STAGE_FRAGMENT] = "point_coord.glsl";
 }
@@ -35,7 +37,7 @@ static bool load_particles(Layer *layer, Load *load) {
     track_bounds(&self->count, 0, &least, &most);
     self->most_particles = (size_t)most;
     load->particles += most * (double)quads_each(self);
-    if (!field_has(layer->shaders.field, "seed"))
+    if (!field_has(layer->field, "seed"))
         self->seed = layer->ordinal;
     fit_user_shaders(self);
     if (self->is_effect)
@@ -113,23 +115,23 @@ static void update_particles(LayerRun *run, const Scene *scene) {
     write_velocities(self, state);
 }
 
-static void supply_particles(LayerRun *run, const Scene *scene, Supplies *supplies) {
+static void add_particles_builtins(LayerRun *run, const Scene *scene, Builtins *builtins) {
     const ParticlesLayer *self = (const ParticlesLayer *)run->layer;
     double time = scene->time;
     vec3 position;
     mat4 model;
     track_floats(&self->position, time, position);
     glm_translate_make(model, position);
-    supplies_set_model(supplies, scene, model);
+    builtins_set_model(builtins, scene, model);
     double period = track_number(&self->period, time);
-    supplies_set_number(supplies, "time", period > 0 ? time_wrap(time, period) : time);
-    supplies_set_number(supplies, "period", period);
-    supplies_set_track(supplies, "gravity", &self->gravity, time);
-    supplies_set_number(supplies, "point_size",
+    builtins_set_number(builtins, "time", period > 0 ? time_wrap(time, period) : time);
+    builtins_set_number(builtins, "period", period);
+    builtins_set_track(builtins, "gravity", &self->gravity, time);
+    builtins_set_number(builtins, "point_size",
                         track_number(&self->point_size, time) * scene->stage->pixel_scale);
     track_floats(&self->color, time, run->color);
     if (self->is_effect)
-        effect_supply((ParticlesRun *)run, supplies);
+        effect_add_builtins((ParticlesRun *)run, builtins);
 }
 
 static void draw_particles(LayerRun *run, const Scene *scene) {
@@ -162,6 +164,6 @@ const LayerType particles_layer = {
     .load = load_particles,
     .prepare = prepare_particles,
     .update = update_particles,
-    .supply = supply_particles,
+    .add_builtins = add_particles_builtins,
     .draw = draw_particles,
 };

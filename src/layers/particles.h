@@ -83,5 +83,5 @@ typedef struct ParticlesRun {
 
 void effect_load(ParticlesLayer *self, Load *load);
 bool effect_prepare(ParticlesRun *state, Diag *diag);
-void effect_supply(const ParticlesRun *state, Supplies *supplies);
+void effect_add_builtins(const ParticlesRun *state, Builtins *builtins);
 void effect_draw(ParticlesRun *state, const Scene *scene);

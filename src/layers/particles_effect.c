@@ -67,19 +67,19 @@ bool effect_prepare(ParticlesRun *state, Diag *diag) {
     return layer_prepare_texture(run, &self->texture, (Sampling){.filter = self->filter}, diag);
 }
 
-void effect_supply(const ParticlesRun *state, Supplies *supplies) {
+void effect_add_builtins(const ParticlesRun *state, Builtins *builtins) {
     const ParticlesLayer *self = (const ParticlesLayer *)state->run.layer;
     const Image *picture = &self->texture.header;
     float columns = (float)self->flipbook[0];
     float rows = (float)self->flipbook[1];
     const float flipbook[4] = {columns, rows, (float)picture->width / columns,
                                (float)picture->height / rows};
-    supplies_set(supplies, "flipbook", flipbook, 4);
-    supplies_set_number(supplies, "detail", self->detail);
+    builtins_set(builtins, "flipbook", flipbook, 4);
+    builtins_set_number(builtins, "detail", self->detail);
     if (!uses_billows(self))
         return;
-    supplies_set_texture(supplies, "billows", &state->billows, state->table_sampler);
-    supplies_set_texture(supplies, "heat_colors", &state->heat_colors, state->table_sampler);
+    builtins_set_texture(builtins, "billows", &state->billows, state->table_sampler);
+    builtins_set_texture(builtins, "heat_colors", &state->heat_colors, state->table_sampler);
 }
 
 typedef struct Drawing {

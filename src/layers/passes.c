@@ -1,216 +1,264 @@
 #include "layers/passes.h"
 
 #include "base/limits.h"
+#include "layers/host_passes.h"
 
-typedef struct PassRun {
-    Material material;
-    VertexArray vertices;
-    Target targets[2]; // the second only for a pass that reads itself
-    int latest;
-} PassRun;
+#include <string.h>
 
-static bool note_field(Reader *reader, Field object, void *out) {
-    (void)reader;
-    ((Pass *)out)->shaders.field = object;
-    return true;
+static bool check_pass(Reader *reader, Field object, void *out) {
+    Pass *pass = out;
+    pass->shaders.field = object;
+    pass->blend |= pass->over && !field_has(object, "blend");
+    if (field_has(object, "size") && field_has(object, "scale"))
+        return field_error(reader->diag, object, "give only one of \"size\" and \"scale\"");
+    if (pass->cube && (pass->geometry || pass->over))
+        return field_error(reader->diag, object, "a \"cube\" takes no \"geometry\" or \"over\"");
+    return !pass->cube || (pass->size[0] > 0 && pass->size[0] == pass->size[1]) ||
+           field_error(reader->diag, object, "a \"cube\" needs a \"size\", and a square one");
 }
 
 static const Param pass_params[] = {
     {PARAM(Pass, name, TEXT, NULL, "What `{\"pass\": NAME}` calls it."), .flags = PARAM_REQUIRED},
-    {.key = "fragment",
-     .type = PARAM_CUSTOM,
-     .offset = offsetof(Pass, shaders.fragment),
-     .doc = "Its fragment shader.",
-     .flags = PARAM_REQUIRED,
-     SHADER_SOURCE_PARAM},
-    {.key = "uniforms",
-     .type = PARAM_CUSTOM,
-     .offset = offsetof(Pass, shaders.uniforms),
-     .doc = "Values for that shader's uniforms.",
-     UNIFORMS_PARAM},
     {PARAM(Pass, scale, NUMBER, "1", "Its size, as a share of the frame's."),
      .flags = PARAM_ABOVE_MIN, .max = INFINITY},
+    {PARAM(Pass, size, NUMBER, NULL, "Or its size whatever the frame's is."), .width = 2,
+     .unit = "texels", .flags = PARAM_WHOLE | PARAM_SPREAD | PARAM_LIMIT, .min = 1,
+     .max = LIMIT_PICTURE_SIDE},
+    {PARAM(Pass, format, CHOICE, "\"rgba32f\"", "Floats of 32 or 16 bits, or bytes from 0 to 1."),
+     .choices = (const char *const[]){"rgba32f", "rgba16f", "rgba8", NULL}},
+    {PARAM(Pass, geometry, SWITCH, "false",
+           "Draw the layer's own shape, with a depth of its own, and not the whole target.")},
+    {PARAM(Pass, cube, SWITCH, "false", "Draw the six faces of a cube map.")},
+    {PARAM(Pass, clear, SWITCH, NULL,
+           "Each step starts from zero. If not, it has two targets that take turns and are never "
+           "cleared. By default as the host does.")},
+    {PARAM(Pass, over, TEXT, NULL, "An earlier pass whose picture each step starts from.")},
+    {PARAM(Pass, blend, SWITCH, NULL,
+           "Blend by alpha, and so give premultiplied colour. The default with `over`.")},
     {.key = "description", .type = PARAM_TEXT, .flags = PARAM_IGNORED, .doc = "Ignored."},
     {0},
 };
 
 const ParamTable pass_table = {
     .name = "pass",
-    .doc = "Drawn before its layer, into a float target that starts at zero. A pass that reads "
-           "itself or a later one sees the previous frame.",
+    .doc = "Drawn before its layer, into a target that starts at zero. A pass that reads itself or "
+           "a later one sees the previous frame. It takes its layer's `common`, `defines`, "
+           "`dialect`, `glsl_version` and `mediump`; and with no `fragment` of its own, the "
+           "layer's shaders and uniforms.",
     .params = pass_params,
-    .check = note_field,
+    .base = &material_table,
+    .check = check_pass,
 };
 
-static size_t find_pass(const Passes *passes, const char *name) {
+GLenum pass_gl_format(const Pass *pass) {
+    return (const GLenum[]){GL_RGBA32F, GL_RGBA16F, GL_RGBA8}[pass->format];
+}
+
+static size_t find_pass(const Layer *layer, const char *name) {
     size_t i = 0;
-    while (i < passes->list.count && !string_equals(passes->list.items[i].name, name))
+    while (i < layer->passes.count && !string_equals(layer->passes.items[i].name, name))
         i++;
     return i;
 }
 
-// `reader_index` is the index of the pass that reads, or the count of passes for the layer itself.
-static bool note_reads(Passes *passes, const MaterialSpec *spec, size_t reader_index, Load *load) {
+static bool report_no_pass(const Layer *layer, Field field, const char *name, Reader *reader) {
+    Suggestion suggestion = {.typed = name};
+    for (size_t i = 0; i < layer->passes.count; i++)
+        suggestion_offer(&suggestion, layer->passes.items[i].name);
+    return field_error(reader->diag, field, "there is no pass \"%s\"%s", name,
+                       layer->passes.count ? suggestion_phrase(&suggestion, reader->arena)
+                                           : ": this layer has no \"passes\"");
+}
+
+// This comes before the shaders are built, as a host declares a sampler by what feeds it.
+static bool find_passes_read(const Layer *layer, UniformSpecs *specs, Reader *reader) {
     bool ok = true;
-    for (size_t i = 0; i < spec->uniforms.count; i++) {
-        const UniformSpec *uniform = &spec->uniforms.items[i];
+    for (size_t i = 0; i < specs->count; i++) {
+        UniformSpec *uniform = &specs->items[i];
+        size_t index = uniform->kind == SPEC_PASS ? find_pass(layer, uniform->text) : 0;
         if (uniform->kind != SPEC_PASS)
             continue;
-        size_t read = find_pass(passes, uniform->text);
-        if (read == passes->list.count) {
-            Suggestion suggestion = {.typed = uniform->text};
-            for (size_t p = 0; p < passes->list.count; p++)
-                suggestion_offer(&suggestion, passes->list.items[p].name);
-            ok = field_error(load->reader->diag, uniform->field, "there is no pass \"%s\"%s",
-                             uniform->text, suggestion_phrase(&suggestion, load->reader->arena));
-            continue;
-        }
-        passes->has_feedback |= read >= reader_index;
-        passes->list.items[read].reads_itself |= read == reader_index;
-        passes->list.items[read].has_mipmaps |= uniform->mipmaps;
+        if (index == layer->passes.count)
+            ok = report_no_pass(layer, uniform->field, uniform->text, reader);
+        else if (uniform->reads_depth && !layer->passes.items[index].geometry)
+            ok = field_error(reader->diag, uniform->field, "only a \"geometry\" pass has a depth");
+        else if (layer->passes.items[index].cube && uniform->flip_y)
+            ok = field_error(reader->diag, uniform->field, "a \"cube\" pass cannot be flipped");
+        else if (layer->passes.items[index].cube)
+            uniform->picture.shape = SHAPE_CUBE;
     }
     return ok;
+}
+
+static bool build(const Layer *owner, Layer *drawn, Load *load) {
+    MaterialSpec *shaders = &drawn->shaders;
+    bool ok = find_passes_read(owner, &shaders->uniforms, load->reader);
+    ok &= layer_build_shaders(drawn, load);
+    return find_passes_read(owner, &shaders->defaults, load->reader) && ok;
+}
+
+static MaterialSpec inherit(const Pass *pass, const MaterialSpec *layer) {
+    MaterialSpec own = pass->shaders;
+    own.parent = layer;
+    own.is_cube = pass->cube;
+    own.is_layers_shader = !own.fragment;
+    own.fragment = own.fragment ? own.fragment : layer->fragment;
+    own.common = own.common ? own.common : layer->common;
+    own.dialect = own.dialect.value ? own.dialect : layer->dialect;
+    own.glsl_version = own.glsl_version.number ? own.glsl_version : layer->glsl_version;
+    own.mediump = own.mediump ? own.mediump : layer->mediump;
+    if (own.premultiplied == ALPHA_FORM_OF_HOST)
+        own.premultiplied = own.is_layers_shader ? layer->premultiplied : ALPHA_FORM_STRAIGHT;
+    if (pass->geometry && !own.vertex) {
+        own.vertex = layer->vertex;
+        own.attributes = own.attributes.value ? own.attributes : layer->attributes;
+    }
+    return own;
 }
 
 static bool size_pass(Pass *pass, Load *load) {
-    double width = fmax(round(load->stage->width * pass->scale), 1);
-    double height = fmax(round(load->stage->height * pass->scale), 1);
+    const Stage *stage = load->stage;
+    double width = pass->size[0] > 0 ? pass->size[0] : fmax(round(stage->width * pass->scale), 1);
+    double height = pass->size[1] > 0 ? pass->size[1] : fmax(round(stage->height * pass->scale), 1);
+    pass->stage = *stage;
+    // Bytes cannot hold what an inspection looks for.
+    if ((load->variation & VARIATION_RAW) && pass->format == PASS_RGBA8)
+        pass->format = PASS_RGBA32F;
     if (!stage_check_frame_size(width, height, pass->shaders.field, load->reader->diag))
         return false;
-    pass->width = (int)width;
-    pass->height = (int)height;
-    load->gpu_bytes +=
-        width * height * 16 * (pass->reads_itself ? 2 : 1) * (pass->has_mipmaps ? 4.0 / 3 : 1);
+    pass->stage.width = (int)width;
+    pass->stage.height = (int)height;
+    pass->stage.pixel_scale *= pass->geometry ? width / stage->width : 1;
     return true;
 }
 
-static bool load_shaders(MaterialSpec *shaders, const MaterialSpec *layer, Load *load) {
-    shaders->common = layer->common;
-    shaders->defines = layer->defines;
-    shaders->dialect = layer->dialect;
-    shaders->premultiplied = ALPHA_FORM_STRAIGHT;
-    if (!material_spec_inspect(shaders, load))
+// The layer's type has not loaded it yet, so a copy starts as the layer did.
+static bool load_pass(const Layer *layer, Pass *pass, Load *load) {
+    Reader *reader = load->reader;
+    Field field = pass->shaders.field;
+    if (!pass->geometry && !pass->shaders.fragment && !layer->shaders.fragment)
+        return field_error(reader->diag, field, "\"fragment\" is required, as the layer has none");
+    pass->drawn = layer_create_cover(reader->arena);
+    if (pass->geometry) {
+        Track opacity = pass->drawn->opacity;
+        pass->drawn = memcpy(arena_alloc(reader->arena, 1, layer->type->layer_size), layer,
+                             layer->type->layer_size);
+        pass->drawn->opacity = opacity;
+    }
+    pass->drawn->shaders = inherit(pass, &layer->shaders);
+    pass->shaders.is_layers_shader = pass->drawn->shaders.is_layers_shader;
+    bool ok = size_pass(pass, load);
+    if (!layer_inspect_shaders(pass->drawn, load))
         return false;
-    shaders->source->request.built_in[STAGE_VERTEX] = "quad.vert";
-    shaders->source->request.is_pass = true;
-    return material_spec_build(shaders, load);
+    MaterialSpec *shaders = &pass->drawn->shaders;
+    if (pass->cube)
+        material_spec_define(shaders, "GLBAKE_CUBE");
+    for (size_t i = 0; shaders->is_layers_shader && i < layer->shaders.defaults.count; i++) {
+        if (!material_spec_find(shaders, layer->shaders.defaults.items[i].name))
+            *LIST_PUSH(reader->arena, &shaders->defaults) = layer->shaders.defaults.items[i];
+    }
+    ok &= build(layer, pass->drawn, load);
+    bool clears =
+        !pass->is_hosts && field_has(field, "clear") ? pass->clear : shaders->host->clear_passes;
+    // A shader that draws every texel each time has nothing to keep.
+    pass->keeps = !clears && material_spec_is_users(shaders) && !pass->over &&
+                  (pass->geometry || pass->blend || shaders->vertex ||
+                   program_source_uses(shaders->source, "discard"));
+    return ok;
 }
 
-bool passes_load(Passes *passes, const MaterialSpec *layer, Load *load) {
-    Diag *diag = load->reader->diag;
-    size_t count = passes->list.count;
-    bool ok = !field_has(layer->field, "passes") || note_reads(passes, layer, count, load);
+static bool check_order(const Layer *layer, size_t index, Reader *reader) {
+    Pass *pass = &layer->passes.items[index];
+    Field field = pass->shaders.field;
+    if (find_pass(layer, pass->name) != index)
+        return field_error(reader->diag, field, "another pass is named \"%s\"", pass->name);
+    if (!pass->over)
+        return true;
+    Field over = field_member(reader->arena, field, "over");
+    pass->over_index = find_pass(layer, pass->over);
+    if (pass->over_index == layer->passes.count)
+        return report_no_pass(layer, over, pass->over, reader);
+    return (pass->over_index < index && !layer->passes.items[pass->over_index].cube) ||
+           field_error(reader->diag, over, "it must be an earlier pass, and no cube");
+}
+
+// `reader` is the index of the pass that reads, or the count of passes for the layer itself.
+static void note_reads(Layer *layer, const MaterialSpec *shaders, size_t reader, Load *load) {
+    const UniformSpec *uniform = NULL;
+    for (size_t next = 0; (uniform = material_spec_next_used(shaders, &next));) {
+        layer->passes_read_under |= uniform->kind == SPEC_UNDER && reader < layer->passes.count;
+        if (uniform->kind != SPEC_PASS)
+            continue;
+        size_t index = find_pass(layer, uniform->text);
+        Pass *read = &layer->passes.items[index];
+        layer->has_feedback |= index >= reader;
+        read->swaps |= index == reader;
+        read->has_mipmaps |= material_spec_sampling(shaders, uniform).mipmaps;
+        // It may be read through a copy.
+        if (uniform->reads_depth || uniform->flip_y || !shaders->covers_target ||
+            shaders->host->origin != ORIGIN_BOTTOM_LEFT)
+            load->gpu_bytes += 16.0 * read->stage.width * read->stage.height;
+    }
+}
+
+static double count_bytes(const Pass *pass) {
+    double colors = fmax((double)pass->drawn->shaders.source->outputs.count, 1) *
+                    (const int[]){16, 8, 4}[pass->format] * (pass->has_mipmaps ? 4.0 / 3 : 1);
+    return (colors + 4 * pass->geometry) * pass->stage.width * pass->stage.height *
+           (pass->cube ? 6 : 1) * (pass->swaps ? 2 : 1);
+}
+
+static bool add_up(Layer *layer, Load *load) {
+    size_t count = layer->passes.count;
+    note_reads(layer, layer->stand_in ? &layer->stand_in->shaders : &layer->shaders, count, load);
     for (size_t i = 0; i < count; i++)
-        ok &= note_reads(passes, &passes->list.items[i].shaders, i, load);
+        note_reads(layer, &layer->passes.items[i].drawn->shaders, i, load);
     for (size_t i = 0; i < count; i++) {
-        Pass *pass = &passes->list.items[i];
-        if (find_pass(passes, pass->name) != i)
-            ok = field_error(diag, pass->shaders.field, "another pass is named \"%s\"", pass->name);
-        ok &= size_pass(pass, load);
-        ok &= load_shaders(&pass->shaders, layer, load);
+        Pass *pass = &layer->passes.items[i];
+        layer->has_feedback |= pass->keeps;
+        pass->swaps |= pass->keeps;
+        load->gpu_bytes += count_bytes(pass);
     }
     double steps = stage_frame_number(load->stage, load->latest_time) + 1;
-    if (passes->has_feedback && steps > LIMIT_FRAMES)
-        return field_error(diag, layer->field,
-                           "its feedback takes %.0f steps to reach %.15g seconds; the limit is %d",
-                           steps, load->latest_time, LIMIT_FRAMES);
-    return ok;
+    return !layer->has_feedback || steps <= LIMIT_FRAMES ||
+           field_error(load->reader->diag, layer->field,
+                       "its feedback takes %.0f steps to reach %.15g seconds; the limit is %d",
+                       steps, load->latest_time, LIMIT_FRAMES);
 }
 
-void vertex_array_add_cover(VertexArray *array, bool bottom_first) {
-    static const VertexAttribute layout[] = {VERTEX_ATTRIBUTE("a_position", VERTEX_FLOAT, 2),
-                                             VERTEX_ATTRIBUTE("a_texCoord", VERTEX_FLOAT, 2)};
-    static const float white[4] = {1, 1, 1, 1};
-    float bottom = bottom_first ? 0 : 1;
-    const float vertices[4][4] = {
-        {-1, -1, 0, bottom}, {1, -1, 1, bottom}, {-1, 1, 0, 1 - bottom}, {1, 1, 1, 1 - bottom}};
-    vertex_buffer_fill(vertex_array_add_buffer(array, layout, COUNT_OF(layout)), vertices,
-                       sizeof vertices);
-    vertex_array_add_constant(array, "a_color", white);
+static bool load_stand_in(Layer *layer, Load *load) {
+    Reader *reader = load->reader;
+    size_t index = find_pass(layer, layer->output.pass);
+    if (index == layer->passes.count)
+        return report_no_pass(layer, layer->output.field, layer->output.pass, reader);
+    const Pass *pass = &layer->passes.items[index];
+    if (pass->cube)
+        return field_error(reader->diag, layer->output.field,
+                           "a \"cube\" pass cannot be drawn flat");
+    Layer *stand_in = layer_create_cover(reader->arena);
+    stand_in->opacity = layer->opacity;
+    stand_in->shaders.field = layer->output.field;
+    layer->stand_in = stand_in;
+    if (!layer_inspect_shaders(stand_in, load))
+        return false;
+    UniformSpec shown = uniform_spec_start("glbake_shown", layer->output.field, SPEC_PASS);
+    shown.text = pass->name;
+    shown.output = layer->output.output;
+    if (pass->stage.width == load->stage->width && pass->stage.height == load->stage->height)
+        shown.filter = FILTER_NEAREST;
+    *LIST_PUSH(reader->arena, &stand_in->shaders.defaults) = shown;
+    if (pass->blend || pass->drawn->shaders.source->request.is_premultiplied)
+        material_spec_define(&stand_in->shaders, "GLBAKE_SHOWN_PREMULTIPLIED");
+    return layer_build_shaders(stand_in, load);
 }
 
-static bool make_targets(PassesRun *run, size_t index, Diag *diag) {
-    const Pass *pass = &run->passes->list.items[index];
-    Target *targets = run->runs[index].targets;
-    TargetSettings settings = {pass->width, pass->height, GL_RGBA32F, false, pass->has_mipmaps};
-    run->results[index] = (PassResult){pass->name, &targets[0].color};
-    return target_init(&targets[0], &run->canvas->gpu, settings, diag) &&
-           (!pass->reads_itself || target_init(&targets[1], &run->canvas->gpu, settings, diag));
-}
-
-static bool make_material(PassesRun *run, size_t index, const Scene *scene, Diag *diag) {
-    const Pass *pass = &run->passes->list.items[index];
-    PassRun *state = &run->runs[index];
-    Supplies supplies;
-    supplies_init(&supplies, scene, pass->width, pass->height);
-    vertex_array_init(&state->vertices, &run->canvas->gpu);
-    vertex_array_add_cover(&state->vertices, true);
-    MaterialSetup setup = {&pass->shaders, &run->canvas->textures, &supplies, run->results, true};
-    return material_init(&state->material, &setup, diag) &&
-           material_link_attributes(&state->material, &pass->shaders, &state->vertices, diag);
-}
-
-bool passes_prepare(PassesRun *run, const Passes *passes, Canvas *canvas, const Scene *scene,
-                    Diag *diag) {
-    size_t count = passes->list.count;
-    *run = (PassesRun){.passes = passes,
-                       .canvas = canvas,
-                       .runs = ARENA_NEW(&canvas->gpu.arena, PassRun, count),
-                       .results = ARENA_NEW(&canvas->gpu.arena, PassResult, count),
-                       .steps_done = INFINITY};
-    for (size_t i = 0; i < count; i++) {
-        if (!make_targets(run, i, diag))
-            return false;
+bool passes_load(Layer *layer, Load *load) {
+    bool ok = host_passes_add(layer, load);
+    layer->shaders.has_passes = layer->passes.count > 0;
+    for (size_t i = 0; i < layer->passes.count; i++) {
+        ok &= check_order(layer, i, load->reader);
+        ok &= load_pass(layer, &layer->passes.items[i], load);
     }
-    bool ok = true;
-    for (size_t i = 0; i < count; i++)
-        ok &= make_material(run, i, scene, diag);
-    return ok;
-}
-
-static void clear_pass(const PassRun *state) {
-    target_clear(&state->targets[state->latest], (const float[4]){0});
-}
-
-// Each step starts from zero, so a pixel that the shader discards does not depend on what was
-// drawn before.
-static void draw_step(PassesRun *run, const Scene *scene) {
-    for (size_t i = 0; i < run->passes->list.count; i++) {
-        const Pass *pass = &run->passes->list.items[i];
-        PassRun *state = &run->runs[i];
-        Supplies supplies;
-        supplies_init(&supplies, scene, pass->width, pass->height);
-        state->latest ^= pass->reads_itself;
-        clear_pass(state);
-        material_apply(&state->material, &supplies, scene->time);
-        vertex_array_draw(&state->vertices, GL_TRIANGLE_STRIP, 4);
-        Inspector inspector = run->canvas->inspector;
-        if (inspector.look)
-            inspector.look(inspector.context, &pass->shaders, &state->targets[state->latest]);
-        run->results[i].latest = &state->targets[state->latest].color;
-        texture_update_mipmaps(run->results[i].latest);
-    }
-}
-
-void passes_update(PassesRun *run, const Scene *scene) {
-    if (!run->passes->has_feedback) {
-        draw_step(run, scene);
-        return;
-    }
-    double steps_wanted = fmax(scene->frame, 0) + 1;
-    if (run->steps_done > steps_wanted) {
-        for (size_t i = 0; i < run->passes->list.count; i++) {
-            clear_pass(&run->runs[i]);
-            texture_update_mipmaps(run->results[i].latest);
-        }
-        run->steps_done = 0;
-    }
-    while (run->steps_done < steps_wanted) {
-        Scene step = scene_at(scene->stage, run->steps_done / scene->stage->fps);
-        draw_step(run, &step);
-        if (++run->steps_done < steps_wanted) {
-            gl.Finish();
-            run->canvas->on_step(run->canvas->step_context);
-        }
-    }
+    ok &= build(layer, layer, load);
+    return ok && (!layer->output.pass || load_stand_in(layer, load)) && add_up(layer, load);
 }

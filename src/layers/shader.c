@@ -1,55 +1,36 @@
-#include "layers/passes.h"
-
-enum { MOST_PASSES = 64 };
-
-typedef struct ShaderLayer {
-    Layer layer;
-    Passes passes;
-} ShaderLayer;
-
-typedef struct ShaderRun {
-    LayerRun run;
-    PassesRun passes;
-} ShaderRun;
+#include "layers/layer.h"
 
 static bool check_shader(Reader *reader, Field object, void *out) {
     return ((Layer *)out)->shaders.fragment ||
            field_error(reader->diag, object, "\"fragment\" is required");
 }
 
-static const Param shader_params[] = {
-    {.key = "passes",
-     .type = PARAM_LIST,
-     .offset = offsetof(ShaderLayer, passes.list),
-     .doc = "Pictures drawn first, in order, for uniforms to read.",
-     PARAM_OF_OBJECTS(Pass, &pass_table),
-     .max = MOST_PASSES},
-    {0},
-};
-
 static const ParamTable shader_table = {
     .name = "shader",
     .doc = "Your `fragment` shader over the whole picture.",
-    .params = shader_params,
+    .params = (const Param[]){{0}},
     .base = &layer_table,
     .check = check_shader,
 };
 
 static bool load_shader(Layer *layer, Load *load) {
-    return passes_load(&((ShaderLayer *)layer)->passes, &layer->shaders, load);
+    (void)load;
+    material_spec_define(&layer->shaders, "GLBAKE_HAS_TEXCOORD");
+    return true;
 }
 
 static bool prepare_shader(LayerRun *run, const Scene *scene, Diag *diag) {
-    const ShaderLayer *self = (const ShaderLayer *)run->layer;
-    PassesRun *passes = &((ShaderRun *)run)->passes;
-    vertex_array_add_cover(&run->vertices, self->layer.shaders.source->dialect != DIALECT_COCOS);
-    bool ok = passes_prepare(passes, &self->passes, run->canvas, scene, diag);
-    run->passes = passes->results;
-    return ok;
-}
-
-static void update_shader(LayerRun *run, const Scene *scene) {
-    passes_update(&((ShaderRun *)run)->passes, scene);
+    (void)scene;
+    (void)diag;
+    static const VertexAttribute layout[] = {VERTEX_ATTRIBUTE("a_position", VERTEX_FLOAT, 2),
+                                             VERTEX_ATTRIBUTE("a_texCoord", VERTEX_FLOAT, 2)};
+    float bottom = layer_is_bottom_first(run->layer) ? 0 : 1;
+    const float vertices[4][4] = {
+        {-1, -1, 0, bottom}, {1, -1, 1, bottom}, {-1, 1, 0, 1 - bottom}, {1, 1, 1, 1 - bottom}};
+    vertex_buffer_fill(vertex_array_add_buffer(&run->vertices, layout, COUNT_OF(layout)), vertices,
+                       sizeof vertices);
+    vertex_array_add_constant(&run->vertices, "a_color", run->color);
+    return true;
 }
 
 static void draw_shader(LayerRun *run, const Scene *scene) {
@@ -59,12 +40,12 @@ static void draw_shader(LayerRun *run, const Scene *scene) {
 
 const LayerType shader_layer = {
     .table = &shader_table,
-    .layer_size = sizeof(ShaderLayer),
-    .run_size = sizeof(ShaderRun),
+    .layer_size = sizeof(Layer),
+    .run_size = sizeof(LayerRun),
     .vertex_shader = "quad.vert",
-    .bottom_first = true,
+    .fragment_shader = "pass.frag",
+    .covers_target = true,
     .load = load_shader,
     .prepare = prepare_shader,
-    .update = update_shader,
     .draw = draw_shader,
 };

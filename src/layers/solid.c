@@ -36,18 +36,18 @@ bool solid_check_width(const Layer *layer, const char *key, const Track *width, 
     double most = 0;
     track_bounds(width, 0, &least, &most);
     most *= load->stage->pixel_scale;
-    return most <= WIDEST_LINE || !field_has(layer->shaders.field, key) ||
-           field_error(
-               load->reader->diag, field_member(load->reader->arena, layer->shaders.field, key),
-               "with scale and antialias this is %g samples; the limit is %d", most, WIDEST_LINE);
+    return most <= WIDEST_LINE || !field_has(layer->field, key) ||
+           field_error(load->reader->diag, field_member(load->reader->arena, layer->field, key),
+                       "with scale and antialias this is %g samples; the limit is %d", most,
+                       WIDEST_LINE);
 }
 
-void solid_supply(LayerRun *run, const Scene *scene, float size, Supplies *supplies) {
+void solid_add_builtins(LayerRun *run, const Scene *scene, float size, Builtins *builtins) {
     const Solid *solid = (const Solid *)run->layer;
     mat4 model;
     model_matrix(&solid->position, &solid->rotation, &solid->scale, scene->time, model);
     glm_scale_uni(model, size);
-    supplies_set_model(supplies, scene, model);
+    builtins_set_model(builtins, scene, model);
     track_floats(&solid->color, scene->time, run->color);
 }
 

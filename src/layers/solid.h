@@ -23,5 +23,5 @@ extern const ParamTable solid_table;
 bool solid_check_width(const Layer *layer, const char *key, const Track *width, Load *load);
 
 // `size` multiplies the solid's own scale.
-void solid_supply(LayerRun *run, const Scene *scene, float size, Supplies *supplies);
+void solid_add_builtins(LayerRun *run, const Scene *scene, float size, Builtins *builtins);
 void solid_draw(LayerRun *run, const Scene *scene, Cull cull, GLenum primitive, size_t count);

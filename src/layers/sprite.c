@@ -118,6 +118,8 @@ static bool is_filled(const SpriteLayer *sprite, const Scene *scene) {
 }
 
 static bool load_sprite(Layer *layer, Load *load) {
+    material_spec_define(&layer->shaders, "GLBAKE_HAS_TEXCOORD");
+    material_spec_define(&layer->shaders, "GLBAKE_HAS_COLOR");
     layer_load_texture(layer, load, &((SpriteLayer *)layer)->image, false);
     return true;
 }
@@ -134,7 +136,7 @@ static bool prepare_sprite(LayerRun *run, const Scene *scene, Diag *diag) {
     return layer_prepare_texture(run, &sprite->image, (Sampling){.filter = sprite->filter}, diag);
 }
 
-// As in cocos, vertices are already in place: in samples, from the bottom left.
+// As in most 2D engines, vertices are already in place: in samples, from the bottom left.
 static void update_sprite(LayerRun *run, const Scene *scene) {
     static const float corners[6][2] = {{0, 0}, {0, 1}, {1, 0}, {1, 0}, {0, 1}, {1, 1}};
     const SpriteLayer *sprite = (const SpriteLayer *)run->layer;
@@ -143,8 +145,7 @@ static void update_sprite(LayerRun *run, const Scene *scene) {
     Rectangle rectangle = rectangle_at(sprite, stage, scene->time);
     vec4 color;
     track_floats(&sprite->color, scene->time, color);
-    if (shaders->fragment && shaders->source->dialect == DIALECT_COCOS &&
-        material_spec_premultiplies(shaders))
+    if (shaders->fragment && shaders->host->premultiplied && material_spec_premultiplies(shaders))
         glm_vec3_scale(color, color[3], color);
 
     SpriteVertex vertices[6];
@@ -174,24 +175,24 @@ static bool has_one_texel_per_sample(const SpriteLayer *sprite, const Scene *sce
     return is_exact;
 }
 
-static void supply_sprite(LayerRun *run, const Scene *scene, Supplies *supplies) {
+static void add_sprite_builtins(LayerRun *run, const Scene *scene, Builtins *builtins) {
     const SpriteLayer *sprite = (const SpriteLayer *)run->layer;
     double time = scene->time;
     mat4 projection;
     glm_ortho(0, (float)scene->stage->width, 0, (float)scene->stage->height, -1024, 1024,
               projection);
-    supplies_set_matrices(supplies, GLM_MAT4_IDENTITY, GLM_MAT4_IDENTITY, projection);
+    builtins_set_matrices(builtins, GLM_MAT4_IDENTITY, GLM_MAT4_IDENTITY, projection);
     track_floats(&sprite->color, time, run->color);
-    supplies_set_number(supplies, "fill", is_filled(sprite, scene));
-    supplies_set_track(supplies, "fill_color", &sprite->fill_color, time);
-    supplies_set_track(supplies, "blend_percent", &sprite->blend_percent, time);
-    supplies_set_number(supplies, "blend", track_number(&sprite->blend_percent, time) / 100);
-    supplies_set_track(supplies, "blend_color", &sprite->blend_color, time);
-    supplies_set_track(supplies, "keep_alpha", &sprite->keep_alpha, time);
+    builtins_set_number(builtins, "fill", is_filled(sprite, scene));
+    builtins_set_track(builtins, "fill_color", &sprite->fill_color, time);
+    builtins_set_track(builtins, "blend_percent", &sprite->blend_percent, time);
+    builtins_set_number(builtins, "blend", track_number(&sprite->blend_percent, time) / 100);
+    builtins_set_track(builtins, "blend_color", &sprite->blend_color, time);
+    builtins_set_track(builtins, "keep_alpha", &sprite->keep_alpha, time);
     // The user's shader may look between texels, and must then get the filter that was asked for.
     const MaterialSpec *shaders = &sprite->layer.shaders;
     if (!shaders->vertex && !shaders->fragment && has_one_texel_per_sample(sprite, scene))
-        supplies_set_texture(supplies, "texture", run->texture, ((SpriteRun *)run)->exact_sampler);
+        builtins_set_texture(builtins, "texture", run->texture, ((SpriteRun *)run)->exact_sampler);
 }
 
 static void draw_sprite(LayerRun *run, const Scene *scene) {
@@ -208,6 +209,6 @@ const LayerType sprite_layer = {
     .load = load_sprite,
     .prepare = prepare_sprite,
     .update = update_sprite,
-    .supply = supply_sprite,
+    .add_builtins = add_sprite_builtins,
     .draw = draw_sprite,
 };

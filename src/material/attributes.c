@@ -46,8 +46,8 @@ static const char *list_feeds(const VertexArray *array) {
 }
 
 // The name that "attributes" gives this input, or NULL.
-static const char *mapped_name(const MaterialSpec *spec, const char *input) {
-    const Value *map = spec->attributes.value;
+static const char *mapped_name(Field attributes, const char *input) {
+    const Value *map = attributes.value;
     for (uint32_t i = 0; map && i < map->count; i++) {
         if (map->items[i].kind == VALUE_STRING && string_equals(map->items[i].key, input))
             return map->items[i].string;
@@ -70,12 +70,15 @@ static bool check_map(const MaterialSpec *spec, const VertexArray *array, Diag *
 // A matrix takes one location for each column.
 static bool link_column(const MaterialSpec *spec, VertexArray *array, const ProgramInput *input,
                         int column, Diag *diag) {
-    const char *mapped = mapped_name(spec, input->name);
+    const char *mapped = mapped_name(spec->attributes, input->name);
     const VertexFeed *feed = NULL;
     if (input->type->columns == 1)
         feed = feed_by_name(array, mapped ? mapped : input->name, mapped != NULL);
     if (!feed && spec->vertex)
         feed = feed_by_location(array, input->location + column);
+    const char *by_host = mapped_name(spec->host->attributes, input->name);
+    if (!feed && by_host && input->type->columns == 1)
+        feed = feed_by_name(array, by_host, true);
     Place place = program_source_place(spec->source, input->name);
     if (!feed)
         return diag_error(diag, place,

@@ -1,34 +1,43 @@
 // A compiled program with something to feed each uniform and attribute that it reads.
 #pragma once
 
+#include "gl/copy.h"
 #include "gl/vertex_array.h"
+#include "material/builtins.h"
 #include "material/material_spec.h"
-#include "material/supplies.h"
 #include "material/texture_cache.h"
 
-// The passes of a shader layer, as uniforms name them.
+// A pass of the layer, as uniforms name it.
 typedef struct PassResult {
     const char *name;
-    const Texture *latest; // changes as the pass swaps its targets
+    const ShaderOutputs *outputs;
+    const Target *latest; // changes as the pass swaps its targets
+    bool is_read[MOST_OUTPUTS];
 } PassResult;
 
 typedef struct MaterialSetup {
     const MaterialSpec *spec;
     TextureCache *textures;
-    const Supplies *supplies; // of any one frame
-    const PassResult *passes;
-    bool bottom_first; // texture coordinates start at the picture's bottom, not its top
+    Copier *copier;
+    const Builtins *builtins; // of any one frame
+    PassResult *passes;
+    const Target *under; // what the layers under this one are drawn on
+    bool bottom_first;   // texture coordinates start at the picture's bottom, not its top
 } MaterialSetup;
 
 typedef struct Material {
     Program program;
-    struct Slot *slots; // one for each of the program's uniforms
+    struct UniformBinding *bindings; // one for each of the program's uniforms
 } Material;
 
-bool material_init(Material *material, const MaterialSetup *setup, Diag *diag);
+// Its program has been made, by program_init.
+bool material_bind(Material *material, const MaterialSetup *setup, Diag *diag);
+
+// Makes the textures that change over time as they are in this scene. It may draw to other targets.
+void material_refresh(const Material *material, const Scene *scene);
 
 // Makes the program current, with its uniforms as they are at `time`.
-void material_apply(const Material *material, const Supplies *supplies, double time);
+void material_apply(const Material *material, const Builtins *builtins, double time);
 
 // Feeds each input of the vertex shader from the array.
 bool material_link_attributes(const Material *material, const MaterialSpec *spec,

@@ -1,60 +1,66 @@
-// The shaders of a layer or a pass, with what the job feeds them. Needs no GL context.
+// The shaders of a layer or a pass, with their host and what the job feeds them. Needs no GL
+// context.
 #pragma once
 
-#include "glsl/program_source.h"
+#include "material/load.h"
 #include "material/uniform_spec.h"
-#include "scene/scene.h"
+
+// A uniform with this after the name of a sampler gets that sampler's size.
+#define SIZE_SUFFIX "Resolution"
+
+typedef enum AlphaForm {
+    ALPHA_FORM_OF_HOST,
+    ALPHA_FORM_STRAIGHT,
+    ALPHA_FORM_PREMULTIPLIED
+} AlphaForm;
 
 typedef struct MaterialSpec {
     const Source *vertex, *fragment, *common;
-    UniformSpecs uniforms;
-    Field defines, attributes;
-    Dialect dialect;
+    Field written_uniforms, defines, attributes, dialect;
+    GlslVersion glsl_version;
+    Mediump mediump;
     AlphaForm premultiplied;
 
-    Field field; // of the layer or the pass
+    // Set by the layer or the pass.
+    Field field;
+    const struct MaterialSpec *parent; // of a pass, its layer's
+    const char *pass_macro;            // of a host's pass
+    bool is_layers_shader;             // a pass with no fragment shader of its own
+    bool has_passes, has_texture, covers_target, is_cube;
+
+    HostList hosts; // those that it was chosen from
+    const Host *host;
+    const char *host_reason; // NULL if the host is the layer's, or there is no shader of the user's
+    UniformSpecs uniforms;
+    UniformSpecs defaults; // a later one wins; one that does not fit the shader is passed over
     ProgramSource *source;
+    bool has_faults;
 } MaterialSpec;
 
-// The keys that every layer has for its shaders. The layer's struct starts with a MaterialSpec.
+// The keys that every layer and pass has for its shaders. Its struct starts with a MaterialSpec.
 extern const ParamTable material_table;
 
-// A PARAM_CUSTOM reader for a `const Source *`: a path, or {"code": TEXT, "name": TEXT}.
-bool shader_source_read(Reader *reader, Field field, void *out);
-
-#define SHADER_SOURCE_PARAM                                                                        \
-    .read = shader_source_read,                                                                    \
-    .schema = "{\"anyOf\": [{\"type\": \"string\"}, {\"type\": \"object\", \"required\": "         \
-              "[\"code\"], \"properties\": {\"code\": {\"type\": \"string\"}, \"name\": "          \
-              "{\"type\": \"string\"}}, \"additionalProperties\": false}]}"
-
-// What the layers of one job share while they load, and what they add up to.
-typedef struct Load {
-    Reader *reader;
-    const Stage *stage;
-    double latest_time;
-    StringList include_dirs;
-    StringList defines; // NAME or NAME=VALUE, from -D
-    Variation variation;
-
-    LIST(const ProgramSource *) programs;
-    LIST(Picture) pictures;
-    double gpu_bytes; // of textures and of the passes' targets
-    double particles;
-} Load;
-
-// Counts a texture towards the job's limit, once however often it is used.
-void load_count_picture(Load *load, const Picture *picture, bool as_floats, bool has_mipmaps);
-
-// The two steps of program_source.h. Between them a layer finishes `spec->source->request`.
+// The two steps of program_source.h. Between them a layer finishes `spec->source->request`. Faults
+// that do not stop the second step are reported by the first, and make the second return false.
 bool material_spec_inspect(MaterialSpec *spec, Load *load);
 bool material_spec_build(MaterialSpec *spec, Load *load);
 
 // Defines a macro in both stages.
 void material_spec_define(MaterialSpec *spec, const char *definition);
 
+bool material_spec_is_users(const MaterialSpec *spec);
+
 // Whether the user's code for a stage uses the word; false for a built-in stage.
 bool material_spec_uses(const MaterialSpec *spec, ShaderStage stage, const char *word);
 
 // Whether textures reach this fragment shader premultiplied, which is the form that it writes.
 bool material_spec_premultiplies(const MaterialSpec *spec);
+
+// What feeds the uniform: the job's value, or else a default. NULL if there is neither.
+const UniformSpec *material_spec_find(const MaterialSpec *spec, const char *name);
+
+// Each call gives the next texture that the built shaders read, then NULL. Start `index` at 0.
+const UniformSpec *material_spec_next_used(const MaterialSpec *spec, size_t *index);
+
+// With the host's defaults filled in.
+Sampling material_spec_sampling(const MaterialSpec *spec, const UniformSpec *uniform);

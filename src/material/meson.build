@@ -1,10 +1,13 @@
 sources += files(
   'attributes.c',
+  'builtins.c',
+  'load.c',
   'material.c',
   'material_spec.c',
   'picture.c',
-  'slot.c',
-  'supplies.c',
+  'short_forms.c',
   'texture_cache.c',
+  'texture_feed.c',
+  'uniform_binding.c',
   'uniform_spec.c',
 )

@@ -1,5 +1,6 @@
 #include "material/picture.h"
 
+#include "base/embedded.h"
 #include "base/limits.h"
 #include "base/random.h"
 #include "image/decode.h"
@@ -13,7 +14,10 @@ const char *const noise_names[] = {"rgba", "gray", "smooth", NULL};
 
 bool picture_file_read(Reader *reader, Field field, void *out) {
     PictureFile *file = out;
-    file->source = field_read_file(reader, field, LIMIT_DATA_FILE_BYTES);
+    bool is_card =
+        field.value->kind == VALUE_STRING && string_equals(field.value->string, TEST_CARD);
+    file->source = is_card ? embedded_find("data/test-card.png")
+                           : field_read_file(reader, field, LIMIT_DATA_FILE_BYTES);
     return file->source && image_probe(file->source, &file->header, reader->diag);
 }
 

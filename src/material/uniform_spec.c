@@ -2,6 +2,7 @@
 
 #include "base/limits.h"
 #include "base/path.h"
+#include "glsl/declarations.h"
 #include "param/animation.h"
 #include "param/color.h"
 #include "param/numbers.h"
@@ -19,9 +20,10 @@ typedef struct UniformSource {
     PARAM_ITEMS(PictureFile) cube, slices;
     NoiseKind noise;
     double solid[4];
-    const char *pass, *builtin;
+    const char *pass, *output, *builtin, *of;
+    double scale;
     int size, seed;
-    bool volume;
+    bool volume, depth;
     TextureFilter filter;
     TextureWrap wrap;
     bool mipmaps, flip_y;
@@ -32,8 +34,21 @@ static const char *const source_keys[] = {"texture", "cube", "slices",  "noise",
 
 static const Param picture_item = {.type = PARAM_CUSTOM, PICTURE_FILE_PARAM};
 
+const char *const special_builtin_names[] = {"under", "under_depth", "keyboard", "empty",
+                                             "size",  "loaded",      "sampler",  NULL};
+
+bool output_choice_read(Reader *reader, Field field, void *out) {
+    double location = 0;
+    bool is_number = value_to_number(field.value, &location);
+    if (is_number ? location < 0 || location != floor(location) : field.value->kind != VALUE_STRING)
+        return field_expected(reader->diag, field, "the name or the location of an output");
+    *(const char **)out =
+        is_number ? arena_format(reader->arena, "%.0f", location) : field.value->string;
+    return true;
+}
+
 static const Param source_params[] = {
-    {PARAM(UniformSource, texture, FIELD, NULL, "A PNG or JPEG file."),
+    {PARAM(UniformSource, texture, FIELD, NULL, "A PNG or JPEG file, or `" TEST_CARD "`."),
      .schema = "{\"type\": \"string\"}"},
     {PARAM(UniformSource, cube, LIST, NULL, "A cube map's six files: +x, -x, +y, -y, +z, -z."),
      .item = &picture_item, .item_size = sizeof(PictureFile), .min = CUBE_FACES, .max = CUBE_FACES},
@@ -45,16 +60,27 @@ static const Param source_params[] = {
     {PARAM(UniformSource, solid, COLOR, NULL, "A texture of one colour.")},
     {PARAM(UniformSource, pass, TEXT, NULL, "The name of one of the layer's passes.")},
     {PARAM(UniformSource, builtin, TEXT, NULL, "The name of something that the layer supplies.")},
+    {PARAM(UniformSource, output, CUSTOM, NULL,
+           "Which of the pass's outputs, by name or by location. By default the first."),
+     .read = output_choice_read, .schema = "{\"anyOf\": [" OUTPUT_CHOICE_SCHEMA "]}"},
+    {PARAM(UniformSource, depth, SWITCH, "false", "Read the depth of a `geometry` pass instead.")},
+    {PARAM(UniformSource, of, TEXT, NULL,
+           "The sampler that the builtins `size`, `loaded` and `sampler` are of.")},
+    {PARAM(UniformSource, scale, NUMBER, "1", "Multiplies a builtin's numbers.")},
     {PARAM(UniformSource, size, INT, NULL, "The side of the noise: 256, or 32 for a volume."),
      .unit = "texels", .min = 1, .max = LIMIT_PICTURE_SIDE, .flags = PARAM_LIMIT},
     {PARAM(UniformSource, seed, INT, "0", "Tells apart two noises of one job.")},
     {PARAM(UniformSource, volume, SWITCH, "false", "Make the noise a 3D texture.")},
-    {PARAM(UniformSource, filter, CHOICE, "\"linear\"", "How texels are blended."),
+    {PARAM(UniformSource, filter, CHOICE, NULL,
+           "How texels are blended. By default as the host does, which is usually `linear`."),
      .choices = texture_filter_names},
     {PARAM(UniformSource, wrap, CHOICE, NULL,
-           "What lies past the edges. Plain GLSL, Shadertoy and noise repeat; the rest clamp."),
+           "What lies past the edges. Noise repeats, passes clamp, and pictures do as the host "
+           "does."),
      .choices = texture_wrap_names},
-    {PARAM(UniformSource, mipmaps, SWITCH, "false", "Read smaller copies where it is shrunk.")},
+    {PARAM(UniformSource, mipmaps, SWITCH, NULL,
+           "Read smaller copies where it is shrunk. By default as the host does, which is usually "
+           "not.")},
     {PARAM(UniformSource, flip_y, SWITCH, "false", "Turn the picture upside down.")},
     {0},
 };
@@ -113,9 +139,55 @@ static Picture noise_picture(const UniformSource *source) {
                      .seed = source->seed};
 }
 
+UniformSpec uniform_spec_start(const char *name, Field field, UniformSpecKind kind) {
+    return (UniformSpec){.name = name,
+                         .field = field,
+                         .kind = kind,
+                         .scale = 1,
+                         .filter = SAMPLING_OF_HOST,
+                         .wrap = SAMPLING_OF_HOST,
+                         .mipmaps = SAMPLING_OF_HOST};
+}
+
+static Picture solid_picture(const double color[4]) {
+    Picture picture = {.kind = PICTURE_SOLID, .width = 1, .height = 1, .slices = 1, .depth = 16};
+    memcpy(picture.color, color, sizeof picture.color);
+    return picture;
+}
+
+void uniform_spec_use_builtin(UniformSpec *spec, const char *name) {
+    static const UniformSpecKind kinds[] = {SPEC_UNDER, SPEC_UNDER,  SPEC_KEYBOARD, SPEC_PICTURE,
+                                            SPEC_SIZE,  SPEC_LOADED, SPEC_SAMPLER};
+    size_t i = 0;
+    while (special_builtin_names[i] && strcasecmp(special_builtin_names[i], name) != 0)
+        i++;
+    spec->kind = special_builtin_names[i] ? kinds[i] : SPEC_BUILTIN;
+    spec->text = name;
+    spec->reads_depth = string_equals(special_builtin_names[i], "under_depth");
+    spec->is_empty = spec->kind == SPEC_PICTURE;
+    if (spec->is_empty)
+        spec->picture = solid_picture((const double[]){0, 0, 0, 1});
+}
+
+static bool use_builtin(Diag *diag, const UniformSource *source, UniformSpec *spec) {
+    uniform_spec_use_builtin(spec, source->builtin);
+    bool needs_sampler =
+        spec->kind == SPEC_SIZE || spec->kind == SPEC_LOADED || spec->kind == SPEC_SAMPLER;
+    if (needs_sampler)
+        spec->text = source->of;
+    if (needs_sampler != (source->of != NULL))
+        return field_error(diag, spec->field,
+                           "\"of\" goes with the builtins size, loaded and sampler, which need it");
+    return !source->flip_y || spec->kind == SPEC_UNDER || spec->is_empty ||
+           field_error(diag, spec->field,
+                       "\"flip_y\" applies only to pictures, passes and \"under\"");
+}
+
 static bool use_source(Reader *reader, const UniformSource *source, UniformSpec *spec) {
-    spec->kind = source->pass ? SPEC_PASS : source->builtin ? SPEC_BUILTIN : SPEC_PICTURE;
-    spec->text = source->pass ? source->pass : source->builtin;
+    spec->kind = source->pass ? SPEC_PASS : SPEC_PICTURE;
+    spec->text = source->pass;
+    if (source->builtin)
+        return use_builtin(reader->diag, source, spec);
     if (source->texture.value)
         return read_texture_file(reader, source->texture, spec);
     if (source->cube.count)
@@ -123,13 +195,10 @@ static bool use_source(Reader *reader, const UniformSource *source, UniformSpec 
     if (source->slices.count)
         return use_files(reader->diag, source->slices.items, source->slices.count, SHAPE_SLICES,
                          spec);
-    if (field_has(spec->field, "noise")) {
+    if (field_has(spec->field, "noise"))
         spec->picture = noise_picture(source);
-    } else if (field_has(spec->field, "solid")) {
-        spec->picture =
-            (Picture){.kind = PICTURE_SOLID, .width = 1, .height = 1, .slices = 1, .depth = 16};
-        memcpy(spec->picture.color, source->solid, sizeof source->solid);
-    }
+    else if (field_has(spec->field, "solid"))
+        spec->picture = solid_picture(source->solid);
     return true;
 }
 
@@ -147,12 +216,19 @@ static bool read_source(Reader *reader, UniformSpec *spec) {
     if (count_source_keys(spec->field) > 1)
         return field_error(reader->diag, spec->field, "give only one of %s",
                            param_list_choices(reader->arena, source_keys));
-    spec->filter = source.filter;
-    spec->wrap = field_has(spec->field, "wrap") ? (int)source.wrap : WRAP_OF_HOST;
-    spec->mipmaps = source.mipmaps;
+    if ((source.output || source.depth) && (!source.pass || (source.output && source.depth)))
+        return field_error(
+            reader->diag, spec->field,
+            "a \"pass\" may have \"output\" or \"depth\", and nothing else has either");
+    if (field_has(spec->field, "scale") && !source.builtin)
+        return field_error(reader->diag, spec->field, "\"scale\" applies only to a builtin");
+    spec->filter = field_has(spec->field, "filter") ? (int)source.filter : SAMPLING_OF_HOST;
+    spec->wrap = field_has(spec->field, "wrap") ? (int)source.wrap : SAMPLING_OF_HOST;
+    spec->mipmaps = field_has(spec->field, "mipmaps") ? source.mipmaps : SAMPLING_OF_HOST;
     spec->flip_y = source.flip_y;
-    if (source.flip_y && (source.pass || source.builtin))
-        return field_error(reader->diag, spec->field, "\"flip_y\" applies only to pictures");
+    spec->output = source.output;
+    spec->reads_depth = source.depth;
+    spec->scale = source.scale;
     return use_source(reader, &source, spec);
 }
 
@@ -184,34 +260,102 @@ static bool read_numbers(Reader *reader, Field field, void *context, NumberList 
 }
 
 static bool names_picture_file(const Value *value) {
-    return value->kind == VALUE_STRING && (path_has_extension(value->string, ".png") ||
-                                           path_has_extension(value->string, ".jpg") ||
-                                           path_has_extension(value->string, ".jpeg"));
+    return value->kind == VALUE_STRING &&
+           (path_has_extension(value->string, ".png") ||
+            path_has_extension(value->string, ".jpg") ||
+            path_has_extension(value->string, ".jpeg") || string_equals(value->string, TEST_CARD));
 }
 
+static bool is_source_key(const char *key) {
+    const char *const *known = source_keys;
+    while (*known && strcasecmp(*known, key) != 0)
+        known++;
+    return *known != NULL;
+}
+
+// The keys that say something about one kind of source, and go when another takes its place.
+static bool belongs_to_source(const char *key) {
+    static const char *const details[] = {"output", "depth", "of", "scale"};
+    for (size_t i = 0; i < COUNT_OF(details); i++) {
+        if (strcasecmp(details[i], key) == 0)
+            return true;
+    }
+    return is_source_key(key);
+}
+
+// Overrides leave the user's names alone. In an object of glbake's own keys, what they set last
+// wins over another spelling of its key, and over other sources.
+static Field without_overridden(Arena *arena, Field field) {
+    enum { MOST_KEYS = 64 };
+    const Value *object = field.value;
+    if (object->kind != VALUE_OBJECT || object->count > MOST_KEYS)
+        return field;
+    Value *kept = ARENA_NEW(arena, Value, 1);
+    *kept = *object;
+    kept->is_draft = false;
+    for (uint32_t i = 0; i < object->count; i++) {
+        Value member = object->items[i];
+        for (const Value *later = object->items; later < object->items + object->count; later++) {
+            if (later->rank > member.rank &&
+                (strcasecmp(later->key, member.key) == 0 ||
+                 (!value_is_absent(later) && is_source_key(later->key) &&
+                  belongs_to_source(member.key) &&
+                  (is_source_key(member.key) || count_source_keys(field) > 1))))
+                member.kind = VALUE_NULL;
+        }
+        value_set_item(arena, kept, i, member);
+    }
+    field.value = kept;
+    return field;
+}
+
+typedef struct Reading {
+    Reader *reader;
+    const ProgramSource *shader;
+    UniformSpecs *specs;
+} Reading;
+
 // A struct, or an array of structs, textures or separately animated values.
-static bool has_parts(Field field) {
+static bool has_parts(const Reading *reading, Field field, const char *name) {
     const Value *value = field.value;
-    if (value->kind == VALUE_OBJECT)
-        return !field_has(field, "keys") && !count_source_keys(field);
     for (uint32_t i = 0; value->kind == VALUE_LIST && i < value->count; i++) {
         if (value->items[i].kind == VALUE_OBJECT || names_picture_file(&value->items[i]))
             return true;
     }
-    return false;
+    if (value->kind != VALUE_OBJECT)
+        return false;
+    if (!field_has(field, "keys") && !count_source_keys(field))
+        return true;
+    const StageSource *stages = reading->shader->stages;
+    return truth_or(declaration_is_struct(&stages[STAGE_VERTEX].code, name),
+                    declaration_is_struct(&stages[STAGE_FRAGMENT].code, name)) == TRUTH_YES;
 }
 
-static bool read_parts(Reader *reader, Field field, const char *name, UniformSpecs *specs);
+static bool read_spec(const Reading *reading, Field field, const char *name);
 
-static bool read_spec(Reader *reader, Field field, const char *name, UniformSpecs *specs) {
+static bool read_parts(const Reading *reading, Field field, const char *name) {
+    Arena *arena = reading->reader->arena;
+    bool ok = true;
+    for (uint32_t i = 0; i < field.value->count; i++) {
+        Field part = field_item(arena, field, i);
+        ok &= read_spec(reading, part,
+                        part.value->key ? arena_format(arena, "%s.%s", name, part.value->key)
+                                        : arena_format(arena, "%s[%u]", name, i));
+    }
+    return ok;
+}
+
+static bool read_spec(const Reading *reading, Field field, const char *name) {
+    Reader *reader = reading->reader;
     if (value_is_absent(field.value))
         return true;
     if (strlen(name) > LONGEST_NAME)
         return field_key_error(reader->diag, field, "the name is longer than the limit of %d bytes",
                                LONGEST_NAME);
-    if (has_parts(field))
-        return read_parts(reader, field, name, specs);
-    UniformSpec spec = {.name = name, .field = field, .wrap = WRAP_OF_HOST};
+    if (has_parts(reading, field, name))
+        return read_parts(reading, field, name);
+    field = without_overridden(reader->arena, field);
+    UniformSpec spec = uniform_spec_start(name, field, SPEC_NUMBERS);
     bool ok = false;
     if (count_source_keys(field)) {
         ok = read_source(reader, &spec);
@@ -221,25 +365,29 @@ static bool read_spec(Reader *reader, Field field, const char *name, UniformSpec
     } else {
         ok = animation_read(reader, field, read_numbers, &spec, &spec.track);
     }
-    *LIST_PUSH(reader->arena, specs) = spec;
+    if (ok)
+        *LIST_PUSH(reader->arena, reading->specs) = spec;
     return ok;
 }
 
-static bool read_parts(Reader *reader, Field field, const char *name, UniformSpecs *specs) {
-    bool ok = true;
-    for (uint32_t i = 0; i < field.value->count; i++) {
-        Field part = field_item(reader->arena, field, i);
-        const char *key = part.value->key;
-        const char *part_name = !key    ? arena_format(reader->arena, "%s[%u]", name, i)
-                                : *name ? arena_format(reader->arena, "%s.%s", name, key)
-                                        : key;
-        ok &= read_spec(reader, part, part_name, specs);
+bool uniform_specs_read(Reader *reader, Field member, const ProgramSource *shader,
+                        UniformSpecs *specs) {
+    return read_spec(&(Reading){reader, shader, specs}, member, member.value->key);
+}
+
+const UniformSpec *uniform_specs_find(const UniformSpecs *specs, const char *name) {
+    for (size_t i = specs->count; i-- > 0;) {
+        if (string_equals(specs->items[i].name, name))
+            return &specs->items[i];
     }
-    return ok;
+    return NULL;
 }
 
-bool uniform_specs_read(Reader *reader, Field field, void *out) {
-    if (field.value->kind != VALUE_OBJECT)
-        return field_expected(reader->diag, field, "an object of names and values");
-    return read_parts(reader, field, "", out);
+const char *uniform_part_after(const char *name, const char *start) {
+    const char *rest = string_starts_with(name, start) ? name + strlen(start) : "";
+    return *rest == '.' || *rest == '[' ? rest : NULL;
+}
+
+const char *uniform_root_name(Arena *arena, const char *name) {
+    return arena_copy(arena, name, strcspn(name, ".["));
 }

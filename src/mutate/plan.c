@@ -47,7 +47,7 @@ static void note_line(Plan *plan, ShaderFile *file, const SourceLine *line, cons
         return;
     file->has_line[line->offset] = true;
     Span code = {arena_copy(arena, line->code.text, line->code.length), line->code.length};
-    *LIST_PUSH(arena, &file->lines) = (SourceLine){&file->source, line->offset, code};
+    *LIST_PUSH(arena, &file->lines) = (SourceLine){&file->source, line->offset, code, false};
 }
 
 static void note_unit(Plan *plan, const Unit *unit, const SuiteJob *job) {
@@ -55,7 +55,7 @@ static void note_unit(Plan *plan, const Unit *unit, const SuiteJob *job) {
     ShaderFile *file = NULL;
     for (size_t i = 0; i < unit->lines.count; i++) {
         const SourceLine *line = unit->lines.items[i].line;
-        if (unit->lines.items[i].is_compiled == TRUTH_NO || line_is_built_in(line) ||
+        if (unit->lines.items[i].is_compiled == TRUTH_NO || line->is_added ||
             !line_is_mutable(line))
             continue;
         if (line->source != source) {
@@ -72,9 +72,9 @@ static void note_unit(Plan *plan, const Unit *unit, const SuiteJob *job) {
 static bool note_job(Plan *plan, const SuiteJob *job, Diag *diag) {
     Diag faults = {0};
     Job *loaded = suite_job_load(job, &faults);
-    for (size_t i = 0; loaded && i < loaded->load.programs.count; i++) {
+    for (size_t i = 0; loaded && i < loaded->load.materials.count; i++) {
         for (ShaderStage stage = 0; stage < STAGE_COUNT; stage++)
-            note_unit(plan, &loaded->load.programs.items[i]->stages[stage].unit, job);
+            note_unit(plan, &loaded->load.materials.items[i]->source->stages[stage].unit, job);
     }
     bool ok = loaded != NULL;
     // Warnings are for `test` to give.

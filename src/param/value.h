@@ -18,8 +18,9 @@ typedef enum ValueKind {
 
 typedef struct Value {
     ValueKind kind : 8;
-    bool is_draft : 1; // its items are its own, and may be changed in place
-    uint32_t count;    // items of a list or an object
+    bool is_draft : 1;  // its items are its own, and may be changed in place
+    unsigned rank : 23; // above its siblings' if an override set it, or a part of it, after them
+    uint32_t count;     // items of a list or an object
     const Source *source;
     uint32_t offset, key_offset;
     const char *key; // in an object

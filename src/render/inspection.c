@@ -52,14 +52,14 @@ static void scan_row(void *context, int y, const float *samples) {
 }
 
 Sighting inspection_count(const Target *target, int factor, SampleTest *test) {
-    Scan scan = {.test = test, .width = target->color.width / factor, .factor = factor};
+    Scan scan = {.test = test, .width = target->colors[0].width / factor, .factor = factor};
     target_read_rows(target, factor, scan_row, &scan);
     return scan.sighting;
 }
 
 void inspection_picture_init(Image *picture, const Target *target, int factor, SampleTest *test) {
-    Scan scan = {.test = test, .width = target->color.width / factor, .factor = factor};
-    image_init_uncleared(&scan.plain, scan.width, target->color.height / factor, 8);
+    Scan scan = {.test = test, .width = target->colors[0].width / factor, .factor = factor};
+    image_init_uncleared(&scan.plain, scan.width, target->colors[0].height / factor, 8);
     image_init_uncleared(&scan.marked, scan.width, scan.plain.height, 8);
     target_read_rows(target, factor, scan_row, &scan);
     diff_picture_init(picture, &scan.plain, &scan.marked, &(CompareSettings)COMPARE_DEFAULTS);

@@ -4,4 +4,5 @@ sources += files(
   'inspection.c',
   'portability.c',
   'renderer.c',
+  'replay.c',
 )

@@ -2,6 +2,7 @@
 
 #include "compare/diff_picture.h"
 #include "gl/mediump.h"
+#include "glsl/browser.h"
 #include "render/inspection.h"
 
 static const struct {
@@ -24,6 +25,13 @@ static const struct {
                          "No two drivers agree on those bits. Replace fract(sin(x) * 43758.5) "
                          "with an integer hash or a noise texture, keep angles small, and soften "
                          "any step() or floor() whose edge falls exactly on pixels."},
+    [HAZARD_UNSET] = {"unset", "when variables do not start at zero",
+                      "glbake and browsers start them at zero; native drivers leave whatever was "
+                      "there. Give a value to every variable, output and `out` parameter before "
+                      "it is read, and end every path of a function with `return`."},
+    [HAZARD_BROWSER] = {"browser", "a browser would refuse it",
+                        "WebGL is stricter than drivers are. Mend the line; \"#version 300 es\" "
+                        "lifts WebGL 1's limits on loops and indices."},
 };
 
 const char *hazard_kind_name(HazardKind kind) {
@@ -52,7 +60,15 @@ typedef struct Variant {
     Job *job;
     Renderer *renderer;
     const char *failure;
+    DiagEntry fault; // the first error
 } Variant;
+
+static DiagEntry copy_entry(DiagEntry entry, Arena *arena) {
+    entry.message = arena_string(arena, entry.message);
+    entry.place.path = entry.place.path ? arena_string(arena, entry.place.path) : NULL;
+    entry.detail = NULL;
+    return entry;
+}
 
 // The job's own warnings have been given, and a varied shader that fails is no fault of the user's.
 static Variant variant_create(const Checker *checker, Variation variation) {
@@ -61,10 +77,11 @@ static Variant variant_create(const Checker *checker, Variation variation) {
     if (variant.job)
         variant.renderer = renderer_create(checker->studio, variant.job, 8, &faults);
     for (size_t i = 0; i < faults.entries.count && !variant.failure; i++) {
-        if (faults.entries.items[i].kind != DIAG_WARNING)
-            variant.failure =
-                arena_format(&checker->result->arena, "the varied shader was refused: %s",
-                             faults.entries.items[i].message);
+        if (faults.entries.items[i].kind == DIAG_WARNING)
+            continue;
+        variant.fault = copy_entry(faults.entries.items[i], &checker->result->arena);
+        variant.failure = arena_format(&checker->result->arena, "the varied shader was refused: %s",
+                                       variant.fault.message);
     }
     if (faults.machine_fault)
         diag_merge(checker->diag, &faults);
@@ -142,9 +159,14 @@ static bool check_parts(Checker *checker, HazardKind kind, Variation variation) 
 // A 16-bit counter can end a long loop early by wrapping, or never end a short one.
 static bool check_loops(Checker *checker, int mediump_bits) {
     Variation counted = VARIATION_RAW | VARIATION_COUNTED;
-    return check_parts(checker, HAZARD_LOOP_LIMIT, counted | VARIATION_PHONE) &&
-           (mediump_bits == 32 ||
-            check_parts(checker, HAZARD_LOOP_LIMIT, counted | VARIATION_HIGHP));
+    const char **not_made = &checker->result->not_made[HAZARD_LOOP_LIMIT];
+    if (!check_parts(checker, HAZARD_LOOP_LIMIT, counted | VARIATION_PHONE))
+        return false;
+    if (mediump_bits == 32 && !*not_made)
+        return true;
+    // A shader that only desktop GLSL takes has no 16-bit form to check.
+    *not_made = NULL;
+    return check_parts(checker, HAZARD_LOOP_LIMIT, counted | VARIATION_HIGHP);
 }
 
 static bool pictures_agree(const Checker *checker, const Image *usual, const Image *varied) {
@@ -175,47 +197,94 @@ static bool compare_frames(Checker *checker, HazardKind kind, Renderer *usual, R
     return ok;
 }
 
-// Nudges are made in highp, since 16 bits would round them away.
-static bool check_pictures(Checker *checker) {
-    const char **not_made = checker->result->not_made;
-    Variant phone = variant_create(checker, VARIATION_PHONE);
-    Variant highp = variant_create(checker, VARIATION_HIGHP);
-    Variant nudged = variant_create(checker, VARIATION_HIGHP | VARIATION_NUDGED);
-    if (!not_made[HAZARD_PRECISION])
-        not_made[HAZARD_PRECISION] = highp.failure ? highp.failure : phone.failure;
-    not_made[HAZARD_UNSTABLE] = highp.failure ? highp.failure : nudged.failure;
+static bool check_pictures(Checker *checker, HazardKind kind, Variation usual, Variation varied) {
+    const char **not_made = &checker->result->not_made[kind];
+    if (*not_made)
+        return true;
+    Variant first = variant_create(checker, usual);
+    Variant second = variant_create(checker, varied);
+    *not_made = first.failure ? first.failure : second.failure;
     bool ok = !checker->diag->machine_fault &&
-              compare_frames(checker, HAZARD_PRECISION, phone.renderer, highp.renderer) &&
-              compare_frames(checker, HAZARD_UNSTABLE, highp.renderer, nudged.renderer);
-    variant_destroy(nudged);
-    variant_destroy(highp);
-    variant_destroy(phone);
+              compare_frames(checker, kind, first.renderer, second.renderer);
+    variant_destroy(second);
+    variant_destroy(first);
     return ok;
 }
 
+static void add_refusal(const Checker *checker, DiagEntry entry, size_t others) {
+    Arena *arena = &checker->result->arena;
+    entry = copy_entry(entry, arena);
+    const char *more = others ? arena_format(arena, " (and %zu more)", others) : "";
+    *LIST_PUSH(arena, &checker->result->hazards) =
+        (Hazard){.kind = HAZARD_BROWSER,
+                 .message = arena_format(arena, "%s: %s:%d:%d: %s%s", kinds[HAZARD_BROWSER].cause,
+                                         entry.place.path, entry.place.line, entry.place.column,
+                                         entry.message, more),
+                 .place = entry.place};
+}
+
+// A shader that names a version that no browser has is not meant for one.
+static bool check_browser(const Checker *checker) {
+    Variant variant = variant_create(checker, VARIATION_BROWSER);
+    Diag refusals = {0};
+    for (size_t i = 0; variant.renderer && i < variant.job->load.materials.count; i++) {
+        const ProgramSource *source = variant.job->load.materials.items[i]->source;
+        for (ShaderStage stage = 0; stage < STAGE_COUNT; stage++) {
+            GlslVersion version = source->stages[stage].unit.version;
+            if (source->request.user[stage] && version.is_es && version.number <= 300)
+                browser_check(&source->stages[stage].code, stage,
+                              source->request.language.is_lenient, &refusals);
+        }
+    }
+    if (variant.failure && variant.fault.place.path)
+        add_refusal(checker, variant.fault, 0);
+    else if (refusals.entries.count)
+        add_refusal(checker, refusals.entries.items[0], refusals.entries.count - 1);
+    diag_finish(&refusals);
+    variant_destroy(variant);
+    return !checker->diag->machine_fault;
+}
+
+// That of the context in which the job would run as GLSL ES; 0 after reporting a fault.
+static int measure_mediump(const Checker *checker) {
+    Diag ignored = {0};
+    Job *phone = job_create_varied(checker->file, checker->index, VARIATION_PHONE, &ignored);
+    const DriverInfo *driver =
+        studio_open(checker->studio, (phone ? phone : checker->job)->desktop_need, checker->diag);
+    job_destroy(phone);
+    diag_finish(&ignored);
+    return driver ? mediump_measure_bits(driver, checker->diag) : 0;
+}
+
 static bool has_user_code(const Job *job) {
-    for (size_t i = 0; i < job->load.programs.count; i++) {
-        const Source *const *user = job->load.programs.items[i]->request.user;
-        if (user[STAGE_VERTEX] || user[STAGE_FRAGMENT])
+    for (size_t i = 0; i < job->load.materials.count; i++) {
+        if (material_spec_is_users(job->load.materials.items[i]))
             return true;
     }
     return false;
 }
 
 bool portability_check(Portability *result, Studio *studio, const JobFile *file, size_t index,
-                       Renderer *plain, Diag *diag) {
+                       const Job *job, Diag *diag) {
     *result = (Portability){0};
-    Checker checker = {result, studio, file, index, renderer_job(plain), .diag = diag};
+    Checker checker = {result, studio, file, index, job, .diag = diag};
     checker.settings = job_compare_settings(checker.job, &result->arena);
     if (!check_parts(&checker, HAZARD_NAN, VARIATION_RAW))
         return false;
     if (!has_user_code(checker.job))
         return true;
-    int bits = mediump_measure_bits(renderer_driver(plain), diag);
+    int bits = measure_mediump(&checker);
     if (bits != 16)
         result->not_made[HAZARD_PRECISION] = arena_format(
             &result->arena, "mediump has %d bits in this context, and the check needs 16", bits);
-    return bits && check_loops(&checker, bits) && check_pictures(&checker);
+    // Nudges are made in highp, since 16 bits would round them away.
+    return bits && check_loops(&checker, bits) &&
+           check_pictures(&checker, HAZARD_PRECISION, VARIATION_PHONE,
+                          VARIATION_PHONE | VARIATION_HIGHP) &&
+           check_pictures(&checker, HAZARD_UNSTABLE, VARIATION_HIGHP,
+                          VARIATION_HIGHP | VARIATION_NUDGED) &&
+           check_pictures(&checker, HAZARD_UNSET, VARIATION_NONE, VARIATION_UNSET) &&
+           check_browser(&checker);
 }
 
 void portability_finish(Portability *result) {

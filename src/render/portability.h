@@ -8,6 +8,8 @@ typedef enum HazardKind {
     HAZARD_LOOP_LIMIT,
     HAZARD_PRECISION,
     HAZARD_UNSTABLE,
+    HAZARD_UNSET,
+    HAZARD_BROWSER,
     HAZARD_KINDS,
 } HazardKind;
 
@@ -21,7 +23,8 @@ typedef struct Hazard {
     const char *part; // the layer or pass, as --set spells it; NULL for the whole picture
     size_t frame, pixels;
     int at[2];     // the first pixel of a part, or the worst of the whole picture
-    Image picture; // of where
+    Image picture; // of where; zeroed for a finding about the code, which has a `place` instead
+    Place place;
 } Hazard;
 
 typedef struct Portability {
@@ -30,8 +33,8 @@ typedef struct Portability {
     const char *not_made[HAZARD_KINDS]; // why not, or NULL for a check that was made
 } Portability;
 
-// `plain` draws the file's `index`th chosen case at 8 bits. False after reporting a fault; the
+// The job is the file's `index`th chosen case. False after reporting a fault; the
 // result must be finished either way.
 bool portability_check(Portability *result, Studio *studio, const JobFile *file, size_t index,
-                       Renderer *plain, Diag *diag);
+                       const Job *job, Diag *diag);
 void portability_finish(Portability *result);

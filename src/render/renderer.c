@@ -1,16 +1,19 @@
 #include "render/renderer.h"
 
 #include "render/finish.h"
+#include "render/replay.h"
 
 #include <stdio.h>
 #include <stdlib.h>
 
 struct Renderer {
     const Job *job;
+    Contexts *contexts;
     const Watch *watch;
     int depth;
     Canvas canvas;
-    LayerRun **runs;
+    Drawing **drawings;
+    Replay replay;
     char doing[64];
 };
 
@@ -24,9 +27,9 @@ static void watch_end(const Watch *watch) {
         watch->end(watch->context);
 }
 
-const DriverInfo *studio_open(Studio *studio, bool needs_desktop_gl, Diag *diag) {
+const DriverInfo *studio_open(Studio *studio, DesktopNeed need, Diag *diag) {
     watch_begin(&studio->watch, "glbake", "making a context");
-    const DriverInfo *driver = contexts_activate(&studio->contexts, needs_desktop_gl, diag);
+    const DriverInfo *driver = contexts_activate(&studio->contexts, need, diag);
     watch_end(&studio->watch);
     return driver;
 }
@@ -42,6 +45,14 @@ static bool draws_bytes(const Renderer *renderer) {
     return !renderer->canvas.can_blend && renderer->depth == 8;
 }
 
+static void start_picture(void *context, const Scene *scene) {
+    const Renderer *renderer = context;
+    vec4 background = {0};
+    if (renderer->canvas.can_blend && !renderer->job->finish.defers_background)
+        scene_color(scene, &renderer->job->background, background);
+    target_clear(&renderer->canvas.target, background);
+}
+
 static bool prepare(Renderer *renderer, Diag *diag) {
     const Job *job = renderer->job;
     Canvas *canvas = &renderer->canvas;
@@ -49,32 +60,37 @@ static bool prepare(Renderer *renderer, Diag *diag) {
                                .height = job->stage.height,
                                .format = draws_bytes(renderer) ? GL_RGBA8 : GL_RGBA32F,
                                .has_depth = job->has_depth};
-    if (!target_init(&canvas->target, &canvas->gpu, settings, diag))
+    if (!target_init(&canvas->target, &canvas->gpu, settings, diag) ||
+        ((job->variation & VARIATION_RAW) &&
+         !target_init(&canvas->spare, &canvas->gpu, settings, diag)))
         return false;
     Scene scene = scene_at(&job->stage, job_frame_time(job, 0));
-    renderer->runs = ARENA_NEW(&canvas->gpu.arena, LayerRun *, job->layers.count);
+    renderer->drawings = ARENA_NEW(&canvas->gpu.arena, Drawing *, job->layers.count);
+    renderer->replay =
+        (Replay){job->layers.items, renderer->drawings, job->layers.count, start_picture,
+                 restart_clock,     renderer,           INFINITY};
     bool ok = true;
     for (size_t i = 0; i < job->layers.count; i++) {
-        renderer->runs[i] = layer_prepare(job->layers.items[i], canvas, &scene, diag);
-        ok &= renderer->runs[i] != NULL;
+        renderer->drawings[i] = drawing_create(job->layers.items[i], canvas, &scene, diag);
+        ok &= renderer->drawings[i] != NULL;
     }
     return ok;
 }
 
 Renderer *renderer_create(Studio *studio, const Job *job, int depth, Diag *diag) {
-    const DriverInfo *driver = studio_open(studio, job->needs_desktop_gl, diag);
+    const DriverInfo *driver = studio_open(studio, job->desktop_need, diag);
     if (!driver)
         return NULL;
     Renderer *renderer = memory_zeroed(1, sizeof *renderer);
-    *renderer = (Renderer){.job = job, .watch = &studio->watch, .depth = depth};
+    *renderer = (Renderer){
+        .job = job, .contexts = &studio->contexts, .watch = &studio->watch, .depth = depth};
     renderer->canvas = (Canvas){
         .stage = &job->stage,
         .gpu = {.driver = driver},
         .textures = {.gpu = &renderer->canvas.gpu, .job_key = stage_random_key(&job->stage)},
         .can_blend = !job->is_lone_shader || job->stage.alpha != ALPHA_STORED ||
                      (job->variation & VARIATION_RAW),
-        .on_step = restart_clock,
-        .step_context = renderer};
+        .copier = {.gpu = &renderer->canvas.gpu}};
     watch_begin(renderer->watch, job->path, "compiling its shaders");
     bool ok = prepare(renderer, diag);
     watch_end(renderer->watch);
@@ -84,10 +100,18 @@ Renderer *renderer_create(Studio *studio, const Job *job, int depth, Diag *diag)
     return NULL;
 }
 
+// Another renderer may have needed the other context since this one last drew.
+static bool take_context(const Renderer *renderer, Diag *diag) {
+    return contexts_activate(renderer->contexts, renderer->job->desktop_need, diag) != NULL;
+}
+
 void renderer_destroy(Renderer *renderer) {
     if (!renderer)
         return;
     watch_begin(renderer->watch, renderer->job->path, "freeing its objects");
+    Diag ignored = {0};
+    take_context(renderer, &ignored);
+    diag_finish(&ignored);
     gpu_finish(&renderer->canvas.gpu);
     watch_end(renderer->watch);
     free(renderer);
@@ -97,17 +121,11 @@ const Job *renderer_job(const Renderer *renderer) {
     return renderer->job;
 }
 
-const DriverInfo *renderer_driver(const Renderer *renderer) {
-    return renderer->canvas.gpu.driver;
-}
-
 static void draw_layers(Renderer *renderer, const Scene *scene) {
-    vec4 background = {0};
-    if (renderer->canvas.can_blend && !renderer->job->finish.defers_background)
-        scene_color(scene, &renderer->job->background, background);
-    target_clear(&renderer->canvas.target, background);
+    replay_reach(&renderer->replay, scene);
+    start_picture(renderer, scene);
     for (size_t i = 0; i < renderer->job->layers.count; i++)
-        layer_draw(renderer->runs[i], scene);
+        drawing_draw(renderer->drawings[i], scene);
 }
 
 static void draw_plain(Renderer *renderer, const Scene *scene, Image *picture) {
@@ -146,6 +164,9 @@ static bool end_frame(const Renderer *renderer, Diag *diag) {
 
 bool renderer_draw(Renderer *renderer, double time, Image *picture, Diag *diag) {
     const Job *job = renderer->job;
+    *picture = (Image){0};
+    if (!take_context(renderer, diag))
+        return false;
     Scene scene = begin_frame(renderer, time);
     image_init_uncleared(picture, job->width, job->height, renderer->depth);
     (job->finish.is_on ? draw_finished : draw_plain)(renderer, &scene, picture);
@@ -156,6 +177,8 @@ bool renderer_draw(Renderer *renderer, double time, Image *picture, Diag *diag) 
 }
 
 bool renderer_inspect(Renderer *renderer, double time, Inspector inspector, Diag *diag) {
+    if (!take_context(renderer, diag))
+        return false;
     Scene scene = begin_frame(renderer, time);
     renderer->canvas.inspector = inspector;
     for (int i = 0; i < renderer->job->finish.motion_blur.samples; i++) {

@@ -18,18 +18,16 @@ typedef struct Studio {
 } Studio;
 
 // Makes the usual context current, under the watch. NULL after reporting why there is none.
-const DriverInfo *studio_open(Studio *studio, bool needs_desktop_gl, Diag *diag);
+const DriverInfo *studio_open(Studio *studio, DesktopNeed need, Diag *diag);
 
 typedef struct Renderer Renderer;
 
 // Compiles and binds everything, for pictures of `depth` bits a channel. The job must outlive the
-// renderer, and a studio's renderers must all need the same context. NULL after reporting all
-// faults.
+// renderer. NULL after reporting all faults.
 Renderer *renderer_create(Studio *studio, const Job *job, int depth, Diag *diag);
 void renderer_destroy(Renderer *renderer);
 
 const Job *renderer_job(const Renderer *renderer);
-const DriverInfo *renderer_driver(const Renderer *renderer);
 
 // Makes a new picture of the job at that time. On failure the picture is left zeroed.
 bool renderer_draw(Renderer *renderer, double time, Image *picture, Diag *diag);

@@ -1,5 +1,6 @@
 sources += files(
   'camera.c',
+  'keyboard.c',
   'scene.c',
   'touch.c',
 )

@@ -3,6 +3,7 @@
 
 #include "image/resolve.h"
 #include "scene/camera.h"
+#include "scene/keyboard.h"
 #include "scene/touch.h"
 
 #include <stdint.h>
@@ -17,6 +18,7 @@ typedef struct Stage {
     double date[4];
     Camera camera;
     Touches touches;
+    KeyPresses keyboard;
 
     int width, height;  // of the target, in samples: the size times --scale and antialias
     double pixel_scale; // samples to one of the job's pixels

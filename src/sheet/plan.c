@@ -42,7 +42,7 @@ static void note_alpha(Clip *clip, const Job *job) {
     clip->is_data = is_stored && field_has(field_root(&job->root), "alpha");
     // A lone shader stores what it wrote, which is straight unless the shader premultiplies.
     clip->is_straight =
-        is_stored ? clip->is_data || !job->layers.items[0]->shaders.source->is_premultiplied
+        is_stored ? clip->is_data || !job->layers.items[0]->shaders.source->request.is_premultiplied
                   : job->stage.alpha == ALPHA_STRAIGHT;
 }
 

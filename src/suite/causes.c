@@ -66,8 +66,9 @@ void causes_add(Verdict *verdict, const Record *then, const Record *now) {
     if (changes.inputs)
         add_files(verdict, "input", changed_inputs(&then->inputs, &now->inputs, &verdict->arena));
     if (changes.options)
-        verdict_add(verdict, causes, "options",
-                    "options changed: --set, -D, --scale or a short form is not as at --update");
+        verdict_add(
+            verdict, causes, "options",
+            "options changed: --set, -D, -i, -u, --scale or a short form is not as at --update");
     if (changes.settings)
         verdict_add(verdict, causes, "settings",
                     "the test settings on the command line are not as at --update");

@@ -6,10 +6,13 @@
 #include "gl/mediump.h"
 #include "image/decode.h"
 #include "suite/causes.h"
-#include "suite/frame_check.h"
+#include "suite/correction.h"
 
 #include <ctype.h>
 #include <string.h>
+
+// The last version that took every shader with a main() for plain GLSL or cocos.
+#define LAST_UNCORRECTED "0.1.0"
 
 typedef struct Trial {
     const JudgeSettings *settings;
@@ -19,9 +22,9 @@ typedef struct Trial {
     Record then, now;
 } Trial;
 
-static const char *fingerprint(Judge *judge, bool needs_desktop_gl, Diag *diag) {
-    const char **known = &judge->fingerprints[needs_desktop_gl];
-    const DriverInfo *driver = *known ? NULL : studio_open(&judge->studio, needs_desktop_gl, diag);
+static const char *fingerprint(Judge *judge, DesktopNeed need, Diag *diag) {
+    const char **known = &judge->fingerprints[need];
+    const DriverInfo *driver = *known ? NULL : studio_open(&judge->studio, need, diag);
     if (!driver)
         return *known;
     const Watch *watch = &judge->studio.watch;
@@ -40,7 +43,7 @@ static const char *fingerprint(Judge *judge, bool needs_desktop_gl, Diag *diag) 
 }
 
 bool judge_open(Judge *judge, Diag *diag) {
-    return fingerprint(judge, false, diag) != NULL;
+    return fingerprint(judge, DESKTOP_UNUSED, diag) != NULL;
 }
 
 void judge_finish(Judge *judge) {
@@ -91,11 +94,27 @@ static bool is_unchanged(Trial *trial) {
                  .count);
 }
 
-static Outcome explain_failure(Trial *trial) {
-    if (trial->settings->stops_early || !trial->has_record)
+static bool was_corrected(Trial *trial, Studio *studio) {
+    const FrameCheck *check = &trial->check;
+    const JudgeSettings *settings = trial->settings;
+    bool may_predate = trial->has_record && string_equals(trial->then.version, LAST_UNCORRECTED) &&
+                       !changes_between(&trial->then, &trial->now).inputs;
+    return (check->differing || check->gone_flat) && !trial->verdict->diag.errors &&
+           (!settings->update || settings->allow_drift) &&
+           correction_explain(trial->verdict, check->goldens, studio, depth_to_draw(check->goldens),
+                              may_predate);
+}
+
+static Outcome explain_failure(Trial *trial, Studio *studio) {
+    if (trial->settings->stops_early)
         return OUTCOME_FAILED;
-    take_stock(trial);
-    causes_add(trial->verdict, &trial->then, &trial->now);
+    if (trial->has_record)
+        take_stock(trial);
+    bool is_corrected = was_corrected(trial, studio);
+    if (trial->has_record)
+        causes_add(trial->verdict, &trial->then, &trial->now);
+    if (!trial->has_record || is_corrected)
+        return OUTCOME_FAILED;
     Changes changes = changes_between(&trial->then, &trial->now);
     bool only_driver = changes.driver && !changes.inputs && !changes.options && !changes.goldens &&
                        !changes.version;
@@ -150,7 +169,7 @@ static Outcome draw_and_judge(Trial *trial, Studio *studio, const Job *job) {
         renderer_create(studio, job, depth_to_draw(trial->check.goldens), &verdict->diag);
     bool is_drawn = renderer && frame_check_run(&trial->check, renderer);
     Outcome outcome =
-        is_drawn && !verdict->problems.count ? OUTCOME_PASSED : explain_failure(trial);
+        is_drawn && !verdict->problems.count ? OUTCOME_PASSED : explain_failure(trial, studio);
     // No golden is taken from a picture that a probe says is wrong.
     if (settings->update && is_drawn && job->test.golden && !trial->check.failed_probes &&
         !(outcome == OUTCOME_DRIFT && settings->allow_drift))
@@ -175,7 +194,7 @@ static void prepare_out(Trial *trial, const Job *job) {
 static Outcome judge_loaded(Judge *judge, const Job *job, Verdict *verdict) {
     const JudgeSettings *settings = &judge->settings;
     verdict->frame_count = job->timeline.frame_count;
-    verdict->driver = fingerprint(judge, job->needs_desktop_gl, &verdict->diag);
+    verdict->driver = fingerprint(judge, job->desktop_need, &verdict->diag);
     if (!verdict->driver || !frame_check_validate_probes(job, &verdict->diag) ||
         !frame_check_validate_ignore(job, &verdict->diag))
         return OUTCOME_FAILED;

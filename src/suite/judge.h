@@ -17,7 +17,7 @@ typedef struct JudgeSettings {
 typedef struct Judge {
     JudgeSettings settings;
     Studio studio;
-    const char *fingerprints[2]; // of the usual context, and of the one for desktop GL
+    const char *fingerprints[DESKTOP_REQUIRED + 1]; // of the context that each need gets
 } Judge;
 
 // Makes the usual context. False after reporting why there is none.

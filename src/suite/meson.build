@@ -1,5 +1,6 @@
 sources += files(
   'causes.c',
+  'correction.c',
   'find.c',
   'frame_check.c',
   'goldens.c',

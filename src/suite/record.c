@@ -64,6 +64,16 @@ static void digest_options(Record *record, const JobOptions *options, Arena *are
     for (size_t i = 0; i < options->defines.count; i++)
         record->options =
             digest_more(digest_more(record->options, "-D"), options->defines.items[i]);
+    for (size_t i = 0; i < options->uniforms.count; i++) {
+        const Override *uniform = &options->uniforms.items[i];
+        record->options =
+            digest_more(digest_more(record->options, uniform->option), uniform->value);
+    }
+    for (size_t i = 0; i < options->pictures.count; i++)
+        record->options =
+            digest_more(digest_more(record->options, "-i"), options->pictures.items[i]);
+    if (options->dialect)
+        record->options = digest_more(digest_more(record->options, "--dialect"), options->dialect);
     if (options->scale > 0 && options->scale != 1)
         record->options =
             digest_more(record->options, arena_format(arena, "%.17g", options->scale));

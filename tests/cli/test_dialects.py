@@ -264,7 +264,7 @@ def test_shadertoy_export_names_a_missing_cube_map_and_the_sound_pass(work):
     assert '"/m/sky.png"' in message and ".cube=[" in message and "Sound pass" in message
     for face in range(6):
         work.write(f"sky{f'_{face}' if face else ''}.png", np.full((2, 2, 3), face * 10))
-    assert_close(work.render(name), [30, 30, 30, 255], 0)
+    assert_close(work.render(name), [20, 20, 20, 255], 0)  # flipped, so -y shows the file of +y
 
 
 def test_shadertoy_export_errors_name_the_pass_and_its_line(work):

@@ -50,7 +50,9 @@ SHADERS = {
     "declarations": numbered("S a{};", 50000),
     "structs in structs": "struct S0{int a;};" + numbered("struct S{1}{{S{0} a;}};", 20000)
     + "S20000 s;",
-    "a struct of structs": WIDE_STRUCT + "struct T { S " + fill("a,", HALF) + "a; }; T t;",
+    "a struct of structs": WIDE_STRUCT + "struct T { S " + fill("a,", HALF) + "a; };",
+    "nested blocks": "void f() " + fill("{int a;", HALF),
+    "loops over arrays": "void f() {" + fill("for(int a[2];;)", HALF // 8) + ";}",
     "brackets": fill("(", HALF),
     "entry points": fill("mainImage(", HALF),
     "declarators that never end": "{" + fill("()int a=", HALF),
@@ -83,15 +85,33 @@ def test_a_repetitive_shader_is_varied_and_mutated(work, code):
 
 @pytest.mark.parametrize(
     "start, piece",
-    [(WIDE_STRUCT + "S ", "a,"), (WIDE_STRUCT + "S ", "a[1],"), ("T" * 100000 + " ", "a=b,")],
-    ids=["zeros", "arrays", "initialisers"],
+    [(WIDE_STRUCT + "S ", "a,"), (WIDE_STRUCT + "S ", "a[1],"), ("T" * 100000 + " ", "a=b,"),
+     (WIDE_STRUCT + "void f() { S ", "a,"),
+     (WIDE_STRUCT + "struct T { S " + fill("a,", HALF) + "a; }; T ", " ")],
+    ids=["zeros", "arrays", "initialisers", "locals", "a struct of structs"],
 )
 def test_the_code_added_to_a_shader_has_a_limit(work, start, piece):
-    shader = work.write("m.frag", IMAGE + start + fill(piece, HALF) + "a;")
+    shader = work.write("m.frag", IMAGE + start + fill(piece, HALF) + "a;}")
     assert work.refuse(shader, preexec_fn=cap) == (
         "m.frag:1:1: error: the code that glbake must add to this shader is larger than the limit "
         "of 16 MiB\n"
     )
+
+
+@pytest.mark.parametrize(
+    "code, words",
+    [
+        (numbered("#define A{1} A{0} A{0}\n", 64) + "A64", "more than the limit of 16 MiB"),
+        ("#define A0\n" + numbered("#define A{1} A{0} A{0}\n", 64) + "A64", "limit of 16 MiB"),
+        ("#define D(a) a##a\n#define E(a) D(a)\n" + "E(" * 60 + "x" + ")" * 60, "limit of 16 MiB"),
+        ("#define F(a) a\n" + "F(" * 300 + ")" * 300, "nested past the limit of 256"),
+        ("#define F(a) a\n" + "F(" * 100000 + ")" * 100000, "limit of"),
+        ("#if " + "(" * 100000 + "1" + ")" * 100000 + "\n#endif", "does not work out"),
+    ],
+    ids=["doubling", "doubling nothing", "pasting", "calls", "many calls", "brackets"],
+)
+def test_the_expansion_of_macros_has_limits(work, code, words):
+    assert words in work.refuse(work.write("m.frag", IMAGE + code), preexec_fn=cap)
 
 
 def shader_job(code="void main() { gl_FragColor = vec4(1); }", **keys):

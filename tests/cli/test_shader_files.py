@@ -177,7 +177,7 @@ def test_errors_are_at_the_users_file_and_line_with_the_line_shown(work, entry, 
             "2:14",
             "v_mine",
         ),
-        ("void mainImage(out vec3 c, vec2 p) {\nc = vec3(1); }", "2:", "mainImage"),
+        ("void mainImage(out vec3 c, vec2 p) {\nc = vec3(1); }", "1:6", "mainImage"),
     ],
 )
 def test_a_shader_that_cannot_run_says_why_and_draws_nothing(work, code, place, words):
@@ -197,7 +197,9 @@ def test_check_compiles_every_case_without_drawing(work):
             },
         },
     )
-    assert work.run("check", "job.json", "--case", "good").out == "ok   job.json@good\n"
+    assert work.run("check", "job.json", "--case", "good").out == (
+        "ok   job.json@good\n"
+        "     layers.0 (m.frag): the host is glsl, as nothing in it points to another host\n")
     report = work.run("check", "job.json", "--json", status=2).json
     assert [(entry["job"], entry["ok"]) for entry in report["jobs"]] == [
         ("job.json@good", True),

@@ -12,8 +12,9 @@ static const char *message_for(Arena *arena, const char *words) {
     Diag diag = {0};
     assert_true(program_source_inspect(&source, &diag) && program_source_build(&source, &diag));
     const ShaderText *text = &source.stages[STAGE_FRAGMENT].text;
-    size_t line = text->origins.count;
-    while (text->origins.items[line - 1]->source != code)
+    size_t line = text->lines.count;
+    while (!text->lines.items[line - 1].origin ||
+           text->lines.items[line - 1].origin->source != code)
         line--;
     compiler_log_report(&source, STAGE_FRAGMENT,
                         arena_format(arena, "0:%zu(1): error: %s\n", line, words), &diag);

@@ -1,0 +1,155 @@
+#include "glsl/outputs.h"
+
+#include <ctype.h>
+#include <stdlib.h>
+#include <string.h>
+
+// What GLSL ES promises, and so what an index that is no literal is taken to reach.
+enum { USUAL_DRAW_BUFFERS = 4 };
+
+// In an old version, a user's `out` is left for the driver to refuse.
+static bool is_output(const Code *code, const Declaration *global) {
+    return global->storage == STORAGE_OUT &&
+           !span_starts_with(code_token(code, global->name), "gl_") &&
+           (glsl_version_has_in_out(code->unit->version) || code_is_added(code, global->name));
+}
+
+static const char *as_vec4(Arena *arena, const char *name, Span type) {
+    char width = type.text[type.length - 1];
+    return arena_format(arena, "vec4(%s%s)", name,
+                        width == '4'   ? ""
+                        : width == '3' ? ",1"
+                        : width == '2' ? ",0,1"
+                                       : ",0,0,1");
+}
+
+static void add_declared(const Code *code, const Declaration *global, int location,
+                         ShaderOutputs *outputs) {
+    Arena *arena = code->unit->arena;
+    Span name = code_token(code, global->name);
+    int count = global->array_size > 0 ? global->array_size : 1;
+    for (int i = 0; i < count && outputs->count < MOST_OUTPUTS; i++) {
+        const char *part = global->array_size == ARRAY_NONE
+                               ? arena_copy(arena, name.text, name.length)
+                               : arena_format(arena, "%.*s[%d]", SPAN_ARGS(name), i);
+        *LIST_PUSH(arena, outputs) = (ShaderOutput){
+            part, location + i, as_vec4(arena, part, code_token(code, global->type)), global->name};
+    }
+}
+
+static void add_old(const Code *code, const char *word, ShaderOutputs *outputs) {
+    Arena *arena = code->unit->arena;
+    size_t first_named[MOST_OUTPUTS] = {0};
+    for (size_t at = code->text.count; code_uses(code, span_of(word)) && at-- > 0;) {
+        if (!code_token_is(code, at, word))
+            continue;
+        Span index = code_token(code, at + 2);
+        bool is_list = string_equals(word, "gl_FragData");
+        bool is_literal = index.length == 1 && isdigit((unsigned char)*index.text) &&
+                          code_token_is(code, at + 3, "]");
+        for (int i = 0; i < MOST_OUTPUTS; i++) {
+            if (!is_list ? i == 0 : is_literal ? i == *index.text - '0' : i < USUAL_DRAW_BUFFERS)
+                first_named[i] = at;
+        }
+    }
+    for (int i = 0; i < MOST_OUTPUTS; i++) {
+        if (!first_named[i])
+            continue;
+        const char *name =
+            string_equals(word, "gl_FragData") ? arena_format(arena, "%s[%d]", word, i) : word;
+        *LIST_PUSH(arena, outputs) = (ShaderOutput){name, i, name, first_named[i]};
+    }
+}
+
+static int compare_outputs(const void *left, const void *right) {
+    const ShaderOutput *a = left;
+    const ShaderOutput *b = right;
+    return a->location != b->location ? a->location - b->location
+                                      : (a->token > b->token) - (a->token < b->token);
+}
+
+static void add_all_declared(const Code *code, bool if_used, ShaderOutputs *outputs) {
+    int next_location = 0;
+    for (size_t i = 0; i < code->declarations.count; i++) {
+        const Declaration *global = &code->declarations.items[i];
+        if (!is_output(code, global) ||
+            (if_used && !code_uses(code, code_token(code, global->name))))
+            continue;
+        add_declared(code, global, global->location < 0 ? next_location : global->location,
+                     outputs);
+        next_location = outputs->items[outputs->count - 1].location + 1;
+    }
+    if (outputs->count)
+        qsort(outputs->items, outputs->count, sizeof *outputs->items, compare_outputs);
+}
+
+ShaderOutputs outputs_find(const Code *code) {
+    ShaderOutputs outputs = {0};
+    add_all_declared(code, true, &outputs);
+    if (!outputs.count)
+        add_old(code, "gl_FragColor", &outputs);
+    if (!outputs.count)
+        add_old(code, "gl_FragData", &outputs);
+    if (!outputs.count) {
+        add_all_declared(code, false, &outputs);
+        outputs.count = outputs.count > 0;
+    }
+    return outputs;
+}
+
+size_t outputs_choose(const ShaderOutputs *outputs, const char *choice) {
+    size_t i = 0;
+    while (choice && i < outputs->count && !string_equals(outputs->items[i].name, choice) &&
+           !(string_is_digits(choice) && strtol(choice, NULL, 10) == outputs->items[i].location))
+        i++;
+    return i;
+}
+
+const char *outputs_list(Arena *arena, const ShaderOutputs *outputs) {
+    Text list = {0};
+    for (size_t i = 0; i < outputs->count; i++)
+        text_format(&list, "%s%d (%s)",
+                    !i                       ? ""
+                    : i + 1 < outputs->count ? ", "
+                                             : " and ",
+                    outputs->items[i].location, outputs->items[i].name);
+    return text_move(&list, arena);
+}
+
+void outputs_capture(Edits *edits) {
+    const Code *code = edits->code;
+    for (size_t i = 0, done = 0; i < code->declarations.count; i++) {
+        const Declaration *global = &code->declarations.items[i];
+        if (!is_output(code, global) || global->type == done)
+            continue;
+        done = global->type;
+        for (size_t at = global->first; at < global->type; at++) {
+            if (!glsl_is_precision(code_token(code, at)))
+                edits_replace(edits, at, "");
+        }
+    }
+}
+
+void outputs_write(const Code *code, const ShaderOutputs *outputs, size_t first, size_t count,
+                   const char *unset_value, MainText *text) {
+    const char *name = outputs->items[0].name;
+    bool is_old = string_starts_with(name, "gl_");
+    bool is_list = string_starts_with(name, "gl_FragData") || count > 1;
+    const char *target = is_list ? "gl_FragData" : "gl_FragColor";
+    if (!is_old && glsl_version_has_in_out(code->unit->version)) {
+        target = "glbake_output";
+        if (is_list)
+            text_format(&text->top, "out highp vec4 glbake_output[%zu];", count);
+        else
+            text_add(&text->top, "out highp vec4 glbake_output;");
+    }
+    for (size_t i = 0; is_old && i < outputs->count; i++)
+        text_format(&text->start, "%s=vec4(%s);", outputs->items[i].name, unset_value);
+    // No output moves to a higher place, so none is overwritten before it is read.
+    for (size_t i = 0; i < count; i++) {
+        text_add(&text->end, target);
+        if (is_list)
+            text_format(&text->end, "[%zu]", i);
+        text_format(&text->end, "=glbake_finish(%s);", outputs->items[first + i].as_vec4);
+    }
+}

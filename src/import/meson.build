@@ -1,0 +1,4 @@
+sources += files(
+  'bare_shader.c',
+  'shadertoy_export.c',
+)

@@ -1,0 +1,232 @@
+#include "layers/drawing.h"
+
+#include "layers/layer_run.h"
+#include "layers/passes.h"
+
+enum { CUBE_FACES = 6 };
+
+typedef struct PassRun {
+    const Pass *pass;
+    LayerRun *run;
+    Target targets[2]; // the second only if the pass swaps them
+    int latest;
+} PassRun;
+
+struct Drawing {
+    const Layer *layer;
+    Canvas *canvas;
+    LayerRun *run; // of the layer, or of its stand-in
+    PassRun *passes;
+    PassResult *results;
+};
+
+// A pass of another size sees the same moment on its own stage.
+static Scene scene_for_pass(const Pass *pass, const Scene *scene) {
+    Scene own = pass->geometry ? scene_at(&pass->stage, scene->time) : *scene;
+    own.stage = &pass->stage;
+    own.frame = scene->frame;
+    return own;
+}
+
+static bool create_pass(Drawing *drawing, size_t index, const Scene *scene, Diag *diag) {
+    const Pass *pass = &drawing->layer->passes.items[index];
+    PassRun *state = &drawing->passes[index];
+    Scene own = scene_for_pass(pass, scene);
+    *state =
+        (PassRun){.pass = pass, .run = layer_run_create(pass->drawn, drawing->canvas, &own, diag)};
+    if (!state->run)
+        return false;
+    const ShaderOutputs *outputs = &state->run->material.program.source->outputs;
+    TargetSettings settings = {.width = pass->stage.width,
+                               .height = pass->stage.height,
+                               .format = pass_gl_format(pass),
+                               .more_colors = outputs->count - 1,
+                               .has_depth = pass->geometry,
+                               .has_mipmaps = pass->has_mipmaps,
+                               .is_cube = pass->cube};
+    drawing->results[index] = (PassResult){pass->name, outputs, &state->targets[0], {false}};
+    return target_init(&state->targets[0], &drawing->canvas->gpu, settings, diag) &&
+           (!pass->swaps || target_init(&state->targets[1], &drawing->canvas->gpu, settings, diag));
+}
+
+static void warn_of_unread_outputs(const Drawing *drawing, size_t index, Diag *diag) {
+    const PassResult *result = &drawing->results[index];
+    const Pass *pass = drawing->passes[index].pass;
+    const Code *code =
+        &drawing->passes[index].run->material.program.source->stages[STAGE_FRAGMENT].code;
+    // Passes of one shader are there to take different things from it.
+    for (size_t i = 1; i < result->outputs->count && !pass->shaders.is_layers_shader; i++) {
+        const ShaderOutput *output = &result->outputs->items[i];
+        if (!result->is_read[i])
+            diag_warning(diag, code_place(code, output->token),
+                         "nothing reads the output \"%s\" of the pass \"%s\"; a sampler can, with "
+                         "{\"pass\": \"%s\", \"output\": %d}",
+                         output->name, pass->name, pass->name, output->location);
+    }
+}
+
+static bool is_read_from_a_pass(const Drawing *drawing, const ShaderOutput *output) {
+    for (size_t i = 0; i < drawing->layer->passes.count; i++) {
+        const PassResult *result = &drawing->results[i];
+        size_t same = outputs_choose(result->outputs, output->name);
+        if (drawing->passes[i].pass->shaders.is_layers_shader && same < result->outputs->count &&
+            result->is_read[same])
+            return true;
+    }
+    return false;
+}
+
+// Saying which one is wanted ends the warning.
+static bool check_layer_outputs(const Drawing *drawing, const ProgramSource *source, Diag *diag) {
+    const Layer *layer = drawing->layer;
+    const ShaderOutputs *outputs = &source->outputs;
+    if (outputs_choose(outputs, source->request.output) == outputs->count)
+        return field_error(diag, layer->output.field,
+                           "the shader writes no output \"%s\"; it writes %s",
+                           source->request.output, outputs_list(&diag->arena, outputs));
+    for (size_t i = 1; i < outputs->count && !layer->output.field.value; i++) {
+        const ShaderOutput *output = &outputs->items[i];
+        if (!is_read_from_a_pass(drawing, output))
+            diag_warning(diag, code_place(&source->stages[STAGE_FRAGMENT].code, output->token),
+                         "the output \"%s\" is not drawn, as \"%s\" is; choose one with --set "
+                         "%s.output=%d",
+                         output->name, outputs->items[0].name, layer->field.path, output->location);
+    }
+    return true;
+}
+
+Drawing *drawing_create(const Layer *layer, Canvas *canvas, const Scene *scene, Diag *diag) {
+    size_t count = layer->passes.count;
+    Arena *arena = &canvas->gpu.arena;
+    Drawing *drawing = ARENA_NEW(arena, Drawing, 1);
+    *drawing = (Drawing){layer, canvas, NULL, ARENA_NEW(arena, PassRun, count),
+                         ARENA_NEW(arena, PassResult, count)};
+    bool is_made = true;
+    for (size_t i = 0; i < count; i++)
+        is_made &= create_pass(drawing, i, scene, diag);
+    drawing->run = layer_run_create(layer->stand_in ? layer->stand_in : layer, canvas, scene, diag);
+    if (!is_made || !drawing->run)
+        return NULL;
+    bool ok = true;
+    for (size_t i = 0; i < count; i++) {
+        Scene own = scene_for_pass(&layer->passes.items[i], scene);
+        ok &= layer_run_bind(drawing->passes[i].run, drawing->results, &own, diag);
+    }
+    ok &= layer_run_bind(drawing->run, drawing->results, scene, diag);
+    for (size_t i = 0; ok && i < count; i++)
+        warn_of_unread_outputs(drawing, i, diag);
+    return ok && check_layer_outputs(drawing, drawing->run->material.program.source, diag) ? drawing
+                                                                                           : NULL;
+}
+
+static int count_faces(const Pass *pass) {
+    return pass->cube ? CUBE_FACES : 1;
+}
+
+static void update_mipmaps(const Target *target) {
+    for (size_t i = 0; i < target->color_count; i++)
+        texture_update_mipmaps(&target->colors[i]);
+}
+
+void drawing_reset(Drawing *drawing) {
+    for (size_t i = 0; i < drawing->layer->passes.count; i++) {
+        const PassRun *state = &drawing->passes[i];
+        for (int which = 0; which <= state->pass->swaps; which++) {
+            for (int face = 0; face < count_faces(state->pass); face++) {
+                target_bind_face(&state->targets[which], face);
+                target_clear(&state->targets[which], (const float[4]){0});
+            }
+            update_mipmaps(&state->targets[which]);
+        }
+    }
+}
+
+static void inspect_pass(const Drawing *drawing, const PassRun *state, const Target *target) {
+    Inspector inspector = drawing->canvas->inspector;
+    for (size_t i = target->color_count; inspector.look && i-- > 0;) {
+        target_choose_read(target, i);
+        inspector.look(inspector.context, &state->pass->drawn->shaders, target);
+    }
+}
+
+static void draw_face(Drawing *drawing, const PassRun *state, const Target *target,
+                      const Scene *scene) {
+    const Pass *pass = state->pass;
+    Builtins builtins;
+    layer_run_update(state->run, scene, &builtins);
+    target_bind_face(target, state->run->cube_face);
+    target_clear(target, pass->keeps ? NULL : (const float[4]){0});
+    if (pass->over) {
+        const Target *start = drawing->results[pass->over_index].latest;
+        copier_copy(&drawing->canvas->copier, &start->colors[0], target, (CopyChanges){0});
+    }
+    bool is_premultiplied = pass->drawn->shaders.source->request.is_premultiplied;
+    gl_switch(GL_BLEND, pass->blend);
+    gl.BlendFuncSeparate(is_premultiplied ? GL_ONE : GL_SRC_ALPHA, GL_ONE_MINUS_SRC_ALPHA, GL_ONE,
+                         GL_ONE_MINUS_SRC_ALPHA);
+    layer_run_draw(state->run, scene, &builtins);
+    inspect_pass(drawing, state, target);
+}
+
+void drawing_step(Drawing *drawing, const Scene *scene) {
+    for (size_t i = 0; i < drawing->layer->passes.count; i++) {
+        PassRun *state = &drawing->passes[i];
+        Scene own = scene_for_pass(state->pass, scene);
+        state->latest ^= state->pass->swaps;
+        const Target *target = &state->targets[state->latest];
+        for (int face = 0; face < count_faces(state->pass); face++) {
+            state->run->cube_face = face;
+            draw_face(drawing, state, target, &own);
+        }
+        drawing->results[i].latest = target;
+        update_mipmaps(target);
+    }
+}
+
+static void set_blending(BlendMode mode) {
+    static const GLenum factors[][4] = {
+        [BLEND_NORMAL] = {GL_ONE, GL_ONE_MINUS_SRC_ALPHA, GL_ONE, GL_ONE_MINUS_SRC_ALPHA},
+        [BLEND_ADD] = {GL_ONE, GL_ONE, GL_ZERO, GL_ONE},
+        [BLEND_MULTIPLY] = {GL_DST_COLOR, GL_ONE_MINUS_SRC_ALPHA, GL_ZERO, GL_ONE},
+        [BLEND_SCREEN] = {GL_ONE, GL_ONE_MINUS_SRC_COLOR, GL_ONE, GL_ONE_MINUS_SRC_ALPHA},
+        [BLEND_REPLACE] = {GL_ONE, GL_ZERO, GL_ONE, GL_ZERO},
+    };
+    gl_switch(GL_BLEND, mode != BLEND_REPLACE);
+    gl.BlendFuncSeparate(factors[mode][0], factors[mode][1], factors[mode][2], factors[mode][3]);
+}
+
+// Plain sums keep every NaN and infinity, in alpha too, and make none. It is then drawn again over
+// what was there, roughly as it would be, for a later layer that reads that.
+static void draw_inspected(LayerRun *run, const Scene *scene, const Builtins *builtins) {
+    Canvas *canvas = run->canvas;
+    copier_copy(&canvas->copier, &canvas->target.colors[0], &canvas->spare, (CopyChanges){0});
+    target_bind(&canvas->target);
+    gl.ClearColor(0, 0, 0, 0);
+    gl.Clear(GL_COLOR_BUFFER_BIT);
+    gl.Enable(GL_BLEND);
+    gl.BlendFuncSeparate(GL_ONE, GL_ONE, GL_ONE, GL_ONE);
+    layer_run_draw(run, scene, builtins);
+    canvas->inspector.look(canvas->inspector.context, &run->layer->shaders, &canvas->target);
+    copier_copy(&canvas->copier, &canvas->spare.colors[0], &canvas->target, (CopyChanges){0});
+    gl.Enable(GL_BLEND);
+    gl.BlendFuncSeparate(GL_SRC_ALPHA, GL_ONE_MINUS_SRC_ALPHA, GL_ONE, GL_ONE_MINUS_SRC_ALPHA);
+    layer_run_draw(run, scene, builtins);
+}
+
+void drawing_draw(Drawing *drawing, const Scene *scene) {
+    const Layer *layer = drawing->layer;
+    Canvas *canvas = drawing->canvas;
+    if (!track_switch(&layer->visible, scene->time))
+        return;
+    if (!layer->has_feedback)
+        drawing_step(drawing, scene);
+    Builtins builtins;
+    layer_run_update(drawing->run, scene, &builtins);
+    target_bind(&canvas->target);
+    if (canvas->inspector.look) {
+        draw_inspected(drawing->run, scene, &builtins);
+        return;
+    }
+    set_blending(canvas->can_blend ? layer->blend_mode : BLEND_REPLACE);
+    layer_run_draw(drawing->run, scene, &builtins);
+}
