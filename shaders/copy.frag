@@ -5,7 +5,7 @@ precision highp int;
 
 uniform highp sampler2D picture;
 uniform vec2 size; // of the target
-uniform bvec3 changes; // upside down; divide by alpha; red is a depth
+uniform bvec4 changes; // upside down; divide by alpha; multiply by it; red is a depth
 
 out vec4 color;
 
@@ -18,5 +18,7 @@ void main() {
     if (changes.y && alpha > 0.0)
         color = vec4(color.rgb / alpha, alpha);
     if (changes.z)
+        color = vec4(color.rgb, 1.0) * clamp(color.a, 0.0, 1.0);
+    if (changes.w)
         color = vec4(color.rrr, 1.0);
 }

@@ -1,6 +1,7 @@
 embedded += files(
   'copy.frag',
   'cover.vert',
+  'division.glsl',
   'hosts/cocos.glsl',
   'hosts/cocos.json',
   'hosts/glsl.json',

@@ -31,9 +31,9 @@ void copier_copy(Copier *copier, const Texture *from, const Target *to, CopyChan
     gl.UseProgram(copier->program);
     gl.Uniform2fv(gl.GetUniformLocation(copier->program, "size"), 1,
                   (GLfloat[]){(GLfloat)to->colors[0].width, (GLfloat)to->colors[0].height});
-    gl.Uniform3iv(
-        gl.GetUniformLocation(copier->program, "changes"), 1,
-        (GLint[]){changes.flips, changes.divides_by_alpha, from->format == GL_DEPTH_COMPONENT32F});
+    gl.Uniform4iv(gl.GetUniformLocation(copier->program, "changes"), 1,
+                  (GLint[]){changes.flips, changes.divides_by_alpha, changes.multiplies_by_alpha,
+                            from->format == GL_DEPTH_COMPONENT32F});
     texture_bind(from, copier->sampler, 0);
     gl.BindVertexArray(copier->vertices);
     gl.DrawArrays(GL_TRIANGLES, 0, 3);

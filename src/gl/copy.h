@@ -10,7 +10,7 @@ typedef struct Copier {
 } Copier;
 
 typedef struct CopyChanges {
-    bool flips, divides_by_alpha;
+    bool flips, divides_by_alpha, multiplies_by_alpha;
 } CopyChanges;
 
 // A depth comes out as a grey. This changes the program, the target, and blending, depth and

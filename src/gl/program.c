@@ -1,6 +1,7 @@
 #include "gl/program.h"
 
 #include "glsl/compiler_log.h"
+#include "glsl/division.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -121,7 +122,7 @@ static bool reflect_one(Program *program, Gpu *gpu, bool is_uniform, GLuint inde
     GLenum type_id = 0;
     (is_uniform ? gl.GetActiveUniform : gl.GetActiveAttrib)(program->id, index, sizeof name,
                                                             &length, &size, &type_id, name);
-    if (string_starts_with(name, "gl_"))
+    if (string_starts_with(name, "gl_") || string_equals(name, NEVER_UNIFORM))
         return true;
     const GlslType *type = glsl_type_find(type_id);
     if (!type)

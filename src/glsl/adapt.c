@@ -1,5 +1,7 @@
 #include "glsl/adapt.h"
 
+#include "glsl/declarations.h"
+
 static void respell_storage(Edits *edits, const Declaration *declaration, ShaderStage stage) {
     for (size_t at = declaration->first; at < declaration->type; at++) {
         if (code_token_is(edits->code, at, "in"))
@@ -64,6 +66,55 @@ void adapt_repeated_uniforms(Edits *edits) {
             remove_uniform(edits, dropped);
         if (dropped != uniform)
             name_map_set(code->unit->arena, &kept, name, uniform);
+    }
+}
+
+// The next type among a function's parameters; empty after the last.
+static Span next_type(const Code *code, const Declaration *function, size_t *at) {
+    while (++*at < function->end && !glsl_is_value_type(code_token(code, *at)))
+        continue;
+    return *at < function->end ? code_token(code, *at) : span_of("");
+}
+
+static bool takes_same_types(const Code *code, const Declaration *a, const Declaration *b) {
+    size_t in_a = a->name;
+    size_t in_b = b->name;
+    Span type;
+    do
+        type = next_type(code, a, &in_a);
+    while (span_equals(type, next_type(code, b, &in_b)) && type.length);
+    return in_a >= a->end && in_b >= b->end;
+}
+
+static bool has_only_plain_parameters(const Code *code, const Declaration *function) {
+    Declaration parameter;
+    for (size_t at = function->name + 2; at < function->end; at = parameter.end + 1) {
+        if (!declaration_read(code, at, &parameter) || parameter.array_size != ARRAY_NONE ||
+            !glsl_is_value_type(code_token(code, parameter.type)))
+            return false;
+    }
+    return true;
+}
+
+void adapt_prototypes(Edits *edits) {
+    const Code *code = edits->code;
+    for (size_t i = 0; i < code->declarations.count; i++) {
+        const Declaration *added = &code->declarations.items[i];
+        if (added->storage != STORAGE_FUNCTION || !code_token_is(code, added->end, ";") ||
+            !code_is_added(code, added->name))
+            continue;
+        const Declaration *own = added->twin;
+        while (own && !(has_only_plain_parameters(code, own) && takes_same_types(code, added, own)))
+            own = own->twin;
+        if (!own || code_is_added(code, own->name) || !has_only_plain_parameters(code, added))
+            continue;
+        Text parameters = {0};
+        for (size_t at = own->name + 1; at < own->end; at++) {
+            if (!glsl_is_precision(code_token(code, at)))
+                code_spell(code, at, at + 1, &parameters);
+        }
+        edits_replace(edits, added->name + 1, text_move(&parameters, code->unit->arena));
+        edits_remove(edits, added->name + 2, added->end);
     }
 }
 

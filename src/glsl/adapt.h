@@ -9,5 +9,8 @@ void adapt_added_syntax(Edits *edits, ShaderStage stage);
 // Where added code and the user both declare a uniform, keeps one of the two.
 void adapt_repeated_uniforms(Edits *edits);
 
+// An added prototype takes the qualifiers, such as `inout`, of the user's definition.
+void adapt_prototypes(Edits *edits);
+
 // Makes main() glbake_main(), for a new main() to call.
 void adapt_rename_main(Edits *edits);

@@ -148,7 +148,13 @@ static void note_declarations(Checker *checker, size_t at) {
 }
 
 static void check_name(const Checker *checker, size_t at) {
+    static const char *const old_lookups[] = {"texture2D",   "texture2DLod",   "texture2DProj",
+                                              "textureCube", "textureCubeLod", NULL};
     Span word = code_token(checker->code, at);
+    if (!checker->is_webgl_1 && span_is_any(word, old_lookups) &&
+        code_token_is(checker->code, at + 1, "(") &&
+        !code_find(checker->code, STORAGE_FUNCTION, word))
+        refuse(checker, at, "in WebGL 2 textures are read with texture() and its kin");
     if (!span_is_word(word) || span_starts_with(word, "__"))
         return;
     if (span_starts_with(word, "webgl_") || span_starts_with(word, "_webgl_"))

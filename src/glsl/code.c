@@ -3,6 +3,7 @@
 #include "glsl/declarations.h"
 #include "glsl/usage.h"
 
+#include <stdio.h>
 #include <string.h>
 
 // Found once, or nested brackets would take quadratic time.
@@ -129,6 +130,33 @@ bool code_init(Code *code, const Unit *unit, DriverMacros driver, Diag *diag) {
 
 const Declaration *code_find(const Code *code, Storage storage, Span name) {
     return name_map_find(&code->first_declared[storage], name);
+}
+
+static int calculate(const Code *code, size_t first, size_t end, int *steps_left) {
+    enum { LONGEST = 32 };
+    Token tokens[LONGEST];
+    char digits[LONGEST][16];
+    if (end - first > LONGEST || --*steps_left < 0)
+        return -1;
+    for (size_t i = 0; i < end - first; i++) {
+        tokens[i] = (Token){.text = code_token(code, first + i)};
+        const Declaration *constant = code_find(code, STORAGE_CONST, tokens[i].text);
+        int value = constant && constant->equals && !code_token_is(code, constant->type, "float")
+                        ? calculate(code, constant->equals + 1, constant->end, steps_left)
+                        : -1;
+        if (value >= 0)
+            tokens[i].text =
+                (Span){digits[i], (size_t)snprintf(digits[i], sizeof digits[i], "%d", value)};
+    }
+    int64_t value = 0;
+    return condition_calculate(tokens, end - first, &value) && value >= 0 && value <= INT32_MAX / 2
+               ? (int)value
+               : -1;
+}
+
+int code_calculate(const Code *code, size_t first, size_t end) {
+    int steps_left = 32;
+    return calculate(code, first, end, &steps_left);
 }
 
 bool code_uses(const Code *code, Span name) {

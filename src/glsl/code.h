@@ -25,11 +25,13 @@ typedef struct Declaration {
     size_t members;    // the `{` of a struct or block that is defined right here, or 0
     size_t type_sizes; // after the type and its members, where `[2]` may stand
     size_t name;
-    size_t name_end; // after the name and its sizes
-    size_t equals;   // 0 if there is no initialiser
-    size_t end;      // the comma or semicolon after this name; for a function, its `{` or `;`
-    int array_size;
-    int location;                   // -1 if no layout gives one
+    size_t name_end;    // after the name and its sizes
+    size_t equals;      // 0 if there is no initialiser
+    size_t end;         // the comma or semicolon after this name; for a function, its `{` or `;`
+    int array_size;     // known only at the top level
+    size_t location_at; // the first token of the value that a layout gives it, or 0
+    int location;       // -1 if it has none; known only at the top level
+    size_t block;       // the name of the block with no instance that it is a member of, or 0
     const struct Declaration *twin; // the next at the top level with this name and storage
 } Declaration;
 
@@ -69,6 +71,9 @@ size_t code_expression_end(const Code *code, size_t from);
 
 // The last token of the statement that starts at `first`.
 size_t code_statement_end(const Code *code, size_t first);
+
+// The whole number that the tokens stand for, with the help of top-level constants; or -1.
+int code_calculate(const Code *code, size_t first, size_t end);
 
 // The first top-level declaration of that name, or NULL.
 const Declaration *code_find(const Code *code, Storage storage, Span name);

@@ -1,18 +1,15 @@
 #include "glsl/declarations.h"
 
-#include <stdlib.h>
-
 typedef struct StructScope {
     size_t members, end;
     const struct StructScope *earlier; // of the same name
 } StructScope;
 
-static int read_location(const Code *code, size_t from, size_t to) {
-    for (size_t at = from; at < to; at++) {
-        if (code_token_is(code, at, "location") && span_is_number(code_token(code, at + 2)))
-            return (int)(strtol(code_token(code, at + 2).text, NULL, 0) & INT16_MAX);
+static void find_location(const Code *code, size_t opening, Declaration *declaration) {
+    for (size_t at = opening; at < code_closer(code, opening); at++) {
+        if (code_token_is(code, at, "location") && code_token_is(code, at + 1, "="))
+            declaration->location_at = at + 2;
     }
-    return -1;
 }
 
 // Some qualifiers are ordinary names in older versions, so each must be followed by two more words.
@@ -45,7 +42,7 @@ static size_t read_qualifiers(const Code *code, size_t at, Declaration *declarat
             }
         }
         if (span_is(word, "layout") && code_token_is(code, at + 1, "(")) {
-            declaration->location = read_location(code, at, code_skip(code, at + 1));
+            find_location(code, at + 1, declaration);
             at = code_skip(code, at + 1) - 1;
         } else if (!is_qualifier) {
             return at;
@@ -59,13 +56,16 @@ static size_t skip_sizes(const Code *code, size_t at) {
     return at;
 }
 
-static int array_size_at(const Code *code, size_t at) {
-    if (!code_token_is(code, at, "["))
-        return ARRAY_NONE;
-    int64_t size = 0;
-    bool is_known =
-        condition_calculate(code->text.tokens + at + 1, code_closer(code, at) - at - 1, &size);
-    return is_known && size > 0 && size < INT32_MAX ? (int)size : ARRAY_UNKNOWN;
+// Once all constants are known.
+static void work_out_numbers(const Code *code, Declaration *global) {
+    size_t bracket = global->name_end > global->name + 1 ? global->name + 1 : global->type_sizes;
+    int size =
+        global->array_size ? code_calculate(code, bracket + 1, code_closer(code, bracket)) : 0;
+    if (size > 0)
+        global->array_size = size;
+    if (global->location_at)
+        global->location = code_calculate(code, global->location_at,
+                                          code_expression_end(code, global->location_at));
 }
 
 static bool read_name(const Code *code, size_t name, Declaration *declaration) {
@@ -79,8 +79,8 @@ static bool read_name(const Code *code, size_t name, Declaration *declaration) {
         return true;
     }
     size_t after = skip_sizes(code, name + 1);
-    declaration->array_size =
-        array_size_at(code, after > name + 1 ? name + 1 : declaration->type_sizes);
+    bool is_array = after > name + 1 || code_token_is(code, declaration->type_sizes, "[");
+    declaration->array_size = is_array ? ARRAY_UNKNOWN : ARRAY_NONE;
     declaration->name_end = after;
     declaration->equals = code_token_is(code, after, "=") ? after : 0;
     declaration->end = declaration->equals ? code_expression_end(code, after) : after;
@@ -201,12 +201,14 @@ static size_t read_statement(Code *code, size_t first) {
         while (declaration_next(code, &declaration));
         return code_skip(code, declaration.end);
     }
-    // The members of a uniform block with no name of its own are globals.
+    // The members of a block with no name of its own are globals.
     Declaration member;
-    bool has_member = declaration.storage == STORAGE_UNIFORM &&
+    bool has_member = declaration.storage != STORAGE_GLOBAL &&
+                      !code_token_is(code, declaration.type - 1, "struct") &&
                       declaration_first_member(code, declaration.members, &member);
     for (; has_member; has_member = declaration_next_member(code, &member)) {
-        member.storage = STORAGE_UNIFORM;
+        member.storage = declaration.storage;
+        member.block = declaration.type;
         *LIST_PUSH(arena, &code->declarations) = member;
     }
     return code_token_is(code, first, "precision") ? code_expression_end(code, first) + 1
@@ -223,4 +225,6 @@ void declarations_find(Code *code) {
         declaration->twin = name_map_find(first, code_token(code, declaration->name));
         name_map_set(code->unit->arena, first, code_token(code, declaration->name), declaration);
     }
+    for (size_t i = 0; i < code->declarations.count; i++)
+        work_out_numbers(code, &code->declarations.items[i]);
 }

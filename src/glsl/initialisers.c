@@ -1,7 +1,7 @@
 #include "glsl/initialisers.h"
 
-// ES 1.00 cannot assign an array, and one with no size has none without its initialiser.
-static bool needs_deferring(const Code *code, const Declaration *global) {
+// An array that is declared with no size has none without its initialiser.
+bool initialiser_is_deferred(const Code *code, const Declaration *global) {
     if (global->storage != STORAGE_GLOBAL || !global->equals || global->members ||
         (global->array_size != ARRAY_NONE && code_token_is(code, global->name + 2, "]")) ||
         code_token_is(code, global->type_sizes, "["))
@@ -20,7 +20,7 @@ void defer_initialisers(Edits *edits, Text *start) {
     Arena *arena = code->unit->arena;
     for (size_t i = 0; i < code->declarations.count && !edits_are_too_large(edits, 0); i++) {
         const Declaration *global = &code->declarations.items[i];
-        if (!needs_deferring(code, global))
+        if (!initialiser_is_deferred(code, global))
             continue;
         edits_replace(edits, global->equals,
                       arena_format(arena, "; void glbake_start_%zu() { %.*s =", i,

@@ -5,3 +5,4 @@
 
 // Each such initialiser moves into a function. The calls, which must open main(), go to `start`.
 void defer_initialisers(Edits *edits, Text *start);
+bool initialiser_is_deferred(const Code *code, const Declaration *global);

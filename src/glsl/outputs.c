@@ -1,11 +1,7 @@
 #include "glsl/outputs.h"
 
-#include <ctype.h>
 #include <stdlib.h>
 #include <string.h>
-
-// What GLSL ES promises, and so what an index that is no literal is taken to reach.
-enum { USUAL_DRAW_BUFFERS = 4 };
 
 // In an old version, a user's `out` is left for the driver to refuse.
 static bool is_output(const Code *code, const Declaration *global) {
@@ -39,24 +35,23 @@ static void add_declared(const Code *code, const Declaration *global, int locati
 
 static void add_old(const Code *code, const char *word, ShaderOutputs *outputs) {
     Arena *arena = code->unit->arena;
+    bool is_list = string_equals(word, "gl_FragData");
+    bool has_several = is_list && (!code->unit->version.is_es ||
+                                   unit_has_word(code->unit, "GL_EXT_draw_buffers") ||
+                                   unit_has_word(code->unit, "GL_NV_draw_buffers"));
     size_t first_named[MOST_OUTPUTS] = {0};
-    for (size_t at = code->text.count; code_uses(code, span_of(word)) && at-- > 0;) {
+    for (size_t at = code_uses(code, span_of(word)) ? code->text.count : 0; at-- > 0;) {
         if (!code_token_is(code, at, word))
             continue;
-        Span index = code_token(code, at + 2);
-        bool is_list = string_equals(word, "gl_FragData");
-        bool is_literal = index.length == 1 && isdigit((unsigned char)*index.text) &&
-                          code_token_is(code, at + 3, "]");
-        for (int i = 0; i < MOST_OUTPUTS; i++) {
-            if (!is_list ? i == 0 : is_literal ? i == *index.text - '0' : i < USUAL_DRAW_BUFFERS)
-                first_named[i] = at;
-        }
+        // An index that is no constant may reach any of them.
+        int index = has_several ? code_calculate(code, at + 2, code_closer(code, at + 1)) : 0;
+        for (int i = 0; i < MOST_OUTPUTS; i++)
+            first_named[i] = index < 0 || index == i ? at : first_named[i];
     }
     for (int i = 0; i < MOST_OUTPUTS; i++) {
         if (!first_named[i])
             continue;
-        const char *name =
-            string_equals(word, "gl_FragData") ? arena_format(arena, "%s[%d]", word, i) : word;
+        const char *name = is_list ? arena_format(arena, "%s[%d]", word, i) : word;
         *LIST_PUSH(arena, outputs) = (ShaderOutput){name, i, name, first_named[i]};
     }
 }
@@ -105,6 +100,10 @@ size_t outputs_choose(const ShaderOutputs *outputs, const char *choice) {
     return i;
 }
 
+const char *outputs_choice_of(Arena *arena, const ShaderOutput *output) {
+    return strchr(output->name, '[') ? arena_format(arena, "%d", output->location) : output->name;
+}
+
 const char *outputs_list(Arena *arena, const ShaderOutputs *outputs) {
     Text list = {0};
     for (size_t i = 0; i < outputs->count; i++)
@@ -127,6 +126,14 @@ void outputs_capture(Edits *edits) {
             if (!glsl_is_precision(code_token(code, at)))
                 edits_replace(edits, at, "");
         }
+    }
+    for (size_t at = 0; at < code->text.count; at++) {
+        const Declaration *output =
+            code_token_is(code, at, "invariant") && code_token_is(code, at + 2, ";")
+                ? code_find(code, STORAGE_OUT, code_token(code, at + 1))
+                : NULL;
+        if (output && is_output(code, output))
+            edits_remove(edits, at, at + 3);
     }
 }
 

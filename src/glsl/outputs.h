@@ -20,6 +20,9 @@ ShaderOutputs outputs_find(const Code *code);
 // The index of the output with that name, or at that location; the count if there is none.
 size_t outputs_choose(const ShaderOutputs *outputs, const char *choice);
 
+// A way to choose it that needs no quotes in a shell.
+const char *outputs_choice_of(Arena *arena, const ShaderOutput *output);
+
 // Such as `0 (color) and 1 (normal)`.
 const char *outputs_list(Arena *arena, const ShaderOutputs *outputs);
 

@@ -1,5 +1,7 @@
 #include "glsl/preprocess.h"
 
+#include <stdlib.h>
+
 typedef struct Branch {
     bool is_outer_live, was_taken, is_last;
 } Branch;
@@ -13,29 +15,56 @@ typedef struct Preprocessor {
     Tokens expanded;
     LIST(Branch) branches;
     bool is_live;
+    NameMap line_counts; // by the address of a source
     Diag *diag;
 } Preprocessor;
 
-// Mesa stops reading at such a byte, and may then compile what it has without a word.
-static bool check_ascii(const SourceLine *line, Diag *diag) {
-    for (const char *at = line->code.text; at < line->code.text + line->code.length; at++) {
-        if ((unsigned char)*at >= 0x80)
-            return line_error(diag, line, at, "%s, which GLSL allows only in comments",
-                              string_starts_with(at, "\u00A0")   ? "a no-break space"
-                              : string_starts_with(at, "\uFEFF") ? "a byte order mark"
-                                                                 : "a character outside ASCII");
+// Mesa stops reading at a byte outside ASCII, and may then compile what it has without a word.
+static bool check_ascii(const Preprocessor *self, const Token *token) {
+    const SourceLine *line = self->unit->lines.items[token->line].line;
+    const char *text = token->text.text;
+    return (unsigned char)*text < 0x80 ||
+           line_error(self->diag, line, line->code.text + token->at,
+                      "%s, which GLSL allows only in comments",
+                      string_starts_with(text, "\u00A0")   ? "a no-break space"
+                      : string_starts_with(text, "\uFEFF") ? "a byte order mark"
+                                                           : "a character outside ASCII");
+}
+
+// For __LINE__, where the driver would count the lines of another text.
+static const char *line_number(Preprocessor *self, size_t index) {
+    const SourceLine *line = self->unit->lines.items[index].line;
+    const Source *source = line->source;
+    if (line->is_added)
+        return "0";
+    Span key = {(const char *)&line->source, sizeof source};
+    int *endings_before = name_map_find(&self->line_counts, key);
+    if (!endings_before) {
+        endings_before = ARENA_NEW(&self->scratch, int, source->size + 1);
+        for (size_t at = 0; at < source->size; at++)
+            endings_before[at + 1] =
+                endings_before[at] + (line_ending_length(source->bytes + at) == 1);
+        name_map_set(&self->scratch, &self->line_counts, key, endings_before);
     }
-    return true;
+    return arena_format(self->unit->arena, "%d", endings_before[line->offset] + 1);
 }
 
 static bool expand_waiting(Preprocessor *self) {
     MacroFault fault;
-    bool ok = macros_expand(&self->macros, &self->waiting, &self->expanded, &fault);
+    size_t first = self->expanded.count;
+    if (!macros_expand(&self->macros, &self->waiting, &self->expanded, &fault)) {
+        const SourceLine *line = self->unit->lines.items[fault.token.line].line;
+        return line_error(self->diag, line, line->code.text + fault.token.at, "%s", fault.message);
+    }
     self->waiting.count = 0;
-    if (ok)
-        return true;
-    const SourceLine *line = self->unit->lines.items[fault.token.line].line;
-    return line_error(self->diag, line, line->code.text + fault.token.at, "%s", fault.message);
+    for (size_t i = first; i < self->expanded.count; i++) {
+        Token *token = &self->expanded.items[i];
+        if (!check_ascii(self, token))
+            return false;
+        if (span_is(token->text, "__LINE__"))
+            token->text = span_of(line_number(self, token->line));
+    }
+    return true;
 }
 
 static void keep(Preprocessor *self, DirectiveKind kind, size_t index) {
@@ -43,10 +72,21 @@ static void keep(Preprocessor *self, DirectiveKind kind, size_t index) {
         (Directive){kind, index, self->expanded.count};
 }
 
+static Span with_line_number(Preprocessor *self, size_t index, Span condition) {
+    Text text = {0};
+    for (Span token; (token = span_take_token(&condition)).length;) {
+        token = span_is(token, "__LINE__") ? span_of(line_number(self, index)) : token;
+        text_format(&text, "%.*s ", SPAN_ARGS(token));
+    }
+    return span_of(text_move(&text, &self->scratch));
+}
+
 // The unit has seen to it that every #if has its #endif.
 static bool follow_conditional(Preprocessor *self, size_t index, Span name, Span rest) {
     if (name.text[0] == 'i')
         *LIST_PUSH(&self->scratch, &self->branches) = (Branch){.is_outer_live = self->is_live};
+    if (!self->branches.items)
+        abort();
     Branch *branch = &self->branches.items[self->branches.count - 1];
     if (span_is(name, "endif")) {
         self->is_live = branch->is_outer_live;
@@ -60,6 +100,9 @@ static bool follow_conditional(Preprocessor *self, size_t index, Span name, Span
     bool is_open = branch->is_outer_live && !branch->was_taken;
     if (is_open && !branch->is_last)
         keep(self, DIRECTIVE_CONDITION, index);
+    if (is_open && (span_is(name, "if") || span_is(name, "elif")) &&
+        !span_has_word(rest, span_of("defined")) && span_has_word(rest, span_of("__LINE__")))
+        rest = with_line_number(self, index, rest);
     Truth truth = is_open ? macros_evaluate(&self->macros, name, rest) : TRUTH_NO;
     self->is_live = truth == TRUTH_YES;
     branch->was_taken |= self->is_live;
@@ -69,9 +112,6 @@ static bool follow_conditional(Preprocessor *self, size_t index, Span name, Span
 }
 
 static bool follow_directive(Preprocessor *self, size_t index, Span name, Span rest) {
-    if (!span_is(name, "error") && !span_is(name, "pragma") &&
-        !check_ascii(self->unit->lines.items[index].line, self->diag))
-        return false;
     if (!expand_waiting(self))
         return false;
     if (span_is(name, "define"))
@@ -95,7 +135,7 @@ static bool follow_line(Preprocessor *self, size_t index) {
     if (is_directive)
         return follow_directive(self, index, name, rest);
     tokens_split(&self->waiting, self->unit->arena, line->code, line->code, index);
-    return check_ascii(line, self->diag);
+    return true;
 }
 
 bool preprocess(const Unit *unit, DriverMacros driver, Preprocessed *out, Diag *diag) {

@@ -47,7 +47,11 @@ static bool add_user_stage(const ProgramRequest *request, ShaderStage stage, Uni
     return add_built_in(unit, request->before[stage], diag) &&
            add_text(unit, request->host_defines, diag) &&
            add_host_files(unit, language->prelude[stage], diag) &&
-           add_text(unit, request->user_defines, diag) &&
+           (!request->user_defines ||
+            unit_add_host(unit,
+                          source_create(unit->arena, SOURCE_BUILT_IN, JOB_DEFINES_NAME,
+                                        request->user_defines),
+                          diag)) &&
            (stage != STAGE_FRAGMENT || !request->common || unit_add(unit, request->common, diag)) &&
            unit_add(unit, request->user[stage], diag) &&
            add_host_files(unit, language->epilogue[stage], diag);
@@ -63,13 +67,19 @@ static bool add_built_in_stage(const ProgramSource *source, ShaderStage stage, U
     return add_text(unit, defines, diag) && add_built_in(unit, request->built_in[stage], diag);
 }
 
-// A shader past the limit keeps no lines.
+// `earlier`, which may be `unit` or NULL, is the stage as it was last read: it shows which helpers
+// are worth compiling. A shader past the limit keeps no lines.
 static bool gather_lines(const ProgramSource *source, ShaderStage stage, GlslVersion version,
-                         bool has_smoothstep, Unit *unit, Diag *diag) {
+                         const Unit *earlier, Unit *unit, Diag *diag) {
     const ProgramRequest *request = &source->request;
+    bool is_known = earlier && request->user[stage];
+    bool has_smoothstep = is_known && unit_mentions(earlier, span_of("smoothstep"), true);
+    bool divides = is_known && (unit_mentions(earlier, span_of("/"), true) ||
+                                unit_mentions(earlier, span_of("/="), true));
     unit_init(unit, request->search.inputs->arena, request->search, version);
     bool ok = add_opening(request, stage, unit, diag) &&
               add_built_in(unit, has_smoothstep ? "smoothstep.glsl" : NULL, diag) &&
+              add_built_in(unit, divides ? "division.glsl" : NULL, diag) &&
               (request->user[stage] ? add_user_stage(request, stage, unit, diag)
                                     : add_built_in_stage(source, stage, unit, diag));
     if (ok)
@@ -119,7 +129,7 @@ static void list_versions(ProgramSource *source) {
 static bool inspect_lines(ProgramSource *source, ShaderStage stage, Diag *diag) {
     StageSource *out = &source->stages[stage];
     Diag faults = {0};
-    gather_lines(source, stage, source->versions.items[0].of[stage], false, &out->unit, &faults);
+    gather_lines(source, stage, source->versions.items[0].of[stage], NULL, &out->unit, &faults);
     bool fits = out->unit.size <= LIMIT_SHADER_BYTES;
     if (!fits)
         diag_merge(diag, &faults);
@@ -183,11 +193,9 @@ static bool check_no_fixed_function(const ProgramSource *source, ShaderStage sta
 static bool build_stage(ProgramSource *source, ShaderStage stage, DriverMacros driver, Diag *diag,
                         Diag *later) {
     StageSource *out = &source->stages[stage];
-    bool has_smoothstep =
-        source->request.user[stage] && unit_mentions(&out->unit, span_of("smoothstep"), true);
     GlslVersion version = source->versions.items[source->attempt].of[stage];
     out->code = (Code){0};
-    return gather_lines(source, stage, version, has_smoothstep, &out->unit, diag) &&
+    return gather_lines(source, stage, version, &out->unit, &out->unit, diag) &&
            code_init(&out->code, &out->unit, driver, later) &&
            check_no_fixed_function(source, stage, later) && stage_text_make(source, stage, later);
 }
@@ -222,7 +230,7 @@ static void read_other_includes(const ProgramSource *source) {
             Unit unit;
             Diag ignored = {0};
             if (source->request.user[stage])
-                gather_lines(source, stage, source->versions.items[i].of[stage], false, &unit,
+                gather_lines(source, stage, source->versions.items[i].of[stage], NULL, &unit,
                              &ignored);
             diag_finish(&ignored);
         }

@@ -117,9 +117,22 @@ static void add_code(Assembly *assembly, const Edits *edits) {
     }
 }
 
+// A shader may define a macro of the host's again, but not one of the job's, which would then be
+// without effect.
+static void let_host_yield(Assembly *assembly, NameMap *definers, const SourceLine *line,
+                           Span definition) {
+    Span macro = span_take_token(&definition);
+    const SourceLine *earlier = name_map_find(definers, macro);
+    if (earlier && earlier->is_added && !string_equals(earlier->source->path, JOB_DEFINES_NAME))
+        add_line(assembly, line, "#undef ", macro);
+    if (macro.length)
+        name_map_set(assembly->code->unit->arena, definers, macro, (SourceLine *)line);
+}
+
 // After all code they change nothing, but the driver still refuses the ones that it would have.
 static void add_directives(Assembly *assembly) {
     const Preprocessed *text = &assembly->code->text;
+    NameMap definers = {0};
     for (size_t i = 0; i < text->directives.count; i++) {
         const Directive *directive = &text->directives.items[i];
         const SourceLine *line = line_of(assembly, directive);
@@ -129,6 +142,8 @@ static void add_directives(Assembly *assembly) {
         if (directive->kind == DIRECTIVE_SETTING ||
             (directive->kind == DIRECTIVE_CONDITION && line->source->kind == SOURCE_BUILT_IN))
             continue;
+        if (span_is(name, "define"))
+            let_host_yield(assembly, &definers, line, rest);
         if (span_is(name, "elif"))
             add_line(assembly, line, "#if ", rest);
         else

@@ -4,6 +4,9 @@
 #include "glsl/edits.h"
 #include "glsl/language.h"
 
+// The name of the source that holds the job's #define lines.
+#define JOB_DEFINES_NAME "<defines>"
+
 // One line of the text: some tokens of a source's line, or a directive, or neither.
 typedef struct TextLine {
     const SourceLine *origin; // NULL for a line that glbake wrote

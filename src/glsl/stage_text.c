@@ -2,9 +2,9 @@
 
 #include "base/limits.h"
 #include "glsl/adapt.h"
+#include "glsl/division.h"
 #include "glsl/initialisers.h"
 #include "glsl/precision.h"
-#include "glsl/smoothstep.h"
 #include "glsl/varyings.h"
 #include "glsl/zeroing.h"
 
@@ -17,9 +17,11 @@ static Mediump mediump_of(const ProgramRequest *request) {
 static void edit_user_code(const ProgramRequest *request, ShaderStage stage, Edits *edits,
                            MainText *main) {
     zero_variables(edits, stage, variation_unset_value(request->variation), &main->start);
-    if (request->language.is_lenient && edits->code->unit->version.is_es)
+    bool is_es = edits->code->unit->version.is_es;
+    if (request->language.is_lenient && is_es)
         defer_initialisers(edits, &main->start);
-    smoothstep_edit(edits, precision_edit(edits, mediump_of(request)));
+    division_edit(edits, precision_edit(edits, mediump_of(request)),
+                  request->language.is_lenient || !is_es);
     variation_edit(request->variation, edits, stage, main);
     if (stage == STAGE_VERTEX && request->after_vertex)
         text_add(&main->end, request->after_vertex);
@@ -44,6 +46,7 @@ bool stage_text_make(ProgramSource *source, ShaderStage stage, Diag *diag) {
     MainText main = {0};
     adapt_rename_main(&edits);
     adapt_repeated_uniforms(&edits);
+    adapt_prototypes(&edits);
     adapt_added_syntax(&edits, stage);
     if (!glsl_version_has_precision(code->unit->version))
         precision_remove(&edits, request->language.is_lenient);

@@ -33,24 +33,28 @@ static void hide(Search *search, NameMap *locals, Span name, Hiding hiding) {
     name_map_set(&search->scratch, locals, name, kept);
 }
 
-// The scope of a name in a function's or a loop's brackets is taken to be the block after them.
-static size_t scope_end(const Code *code, size_t opening) {
+typedef struct Bracket {
+    size_t closer, scope_end;
+} Bracket;
+
+// The scope of a name in a function's or a loop's brackets takes in the statement after them.
+static size_t scope_end(const Code *code, size_t opening, bool opens_parameters) {
     size_t after = code_skip(code, opening);
-    if (!code_token_is(code, opening, "("))
-        return after;
-    return code_token_is(code, after, "{") ? code_skip(code, after)
-                                           : code_expression_end(code, after);
+    return opens_parameters || code_token_is(code, opening - 1, "for")
+               ? code_statement_end(code, after) + 1
+               : after;
 }
 
 static void read_tokens(Search *search, size_t first, size_t end) {
     const Code *code = search->code;
     NameMap locals = {0};
-    LIST(size_t) open = {0};
+    LIST(Bracket) open = {0};
     for (size_t at = first; at < end; at++) {
-        while (open.count && code_closer(code, open.items[open.count - 1]) < at)
+        while (open.count && open.items[open.count - 1].closer < at)
             open.count--;
         if (code_token_is_one_of(code, at, "({"))
-            *LIST_PUSH(&search->scratch, &open) = at;
+            *LIST_PUSH(&search->scratch, &open) =
+                (Bracket){code_closer(code, at), scope_end(code, at, at == first)};
         Span word = code_token(code, at);
         if (!span_is_word(word) || code_token_is(code, at - 1, "."))
             continue;
@@ -59,7 +63,7 @@ static void read_tokens(Search *search, size_t first, size_t end) {
                         code_token_is_one_of(code, at - 1, ";{}(,:") &&
                         declaration_read(code, at, &local);
         for (; declares; declares = declaration_next(code, &local)) {
-            size_t to = scope_end(code, open.items[open.count - 1]);
+            size_t to = open.items[open.count - 1].scope_end;
             hide(search, &locals, code_token(code, local.name), (Hiding){local.end, to});
             search->is_declared[local.name] = true;
         }

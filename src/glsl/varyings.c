@@ -43,7 +43,8 @@ static Varying meaning_of(const Code *code, const Declaration *variable,
                           const VaryingNames *names) {
     static const char *const types[] = {"float", "vec2", "vec3", "vec4", NULL};
     Span name = code_token(code, variable->name);
-    if (!span_is_any(code_token(code, variable->type), types) || variable->array_size != ARRAY_NONE)
+    if (!span_is_any(code_token(code, variable->type), types) ||
+        variable->array_size != ARRAY_NONE || variable->block)
         return VARYING_COUNT;
     for (size_t i = 0; i < names->count; i++) {
         if (is_spelled_as(name, names->items[i].name))
@@ -119,24 +120,28 @@ void varyings_write(const Code *vertex, const Code *fragment, const VaryingNames
     }
 }
 
+// Empty if it is neither a block nor a member of one.
+static Span block_of(const Code *code, const Declaration *variable) {
+    return variable->block || variable->members
+               ? code_token(code, variable->block ? variable->block : variable->type)
+               : span_of("");
+}
+
+// Blocks meet by their names, and other varyings by theirs or by location.
 static bool is_written(const Code *vertex, const Code *fragment, const Declaration *input) {
     Span name = code_token(fragment, input->name);
+    Span block = block_of(fragment, input);
     if ((code_find(vertex, STORAGE_OUT, name) || code_find(vertex, STORAGE_VARYING, name)) &&
         code_uses(vertex, name))
         return true;
-    for (size_t i = 0; (input->location >= 0 || input->members) && i < vertex->declarations.count;
+    for (size_t i = 0; (input->location_at || block.length) && i < vertex->declarations.count;
          i++) {
         const Declaration *output = &vertex->declarations.items[i];
-        bool is_same = input->members ? span_equals(code_token(vertex, output->type),
-                                                    code_token(fragment, input->type))
-                                      : output->location == input->location;
+        bool is_same =
+            (block.length && span_equals(block, block_of(vertex, output))) ||
+            (input->location_at && output->location_at && output->location == input->location);
         if (is_same && is_used_as(vertex, output, STORAGE_OUT))
             return true;
-    }
-    // The other side of a block may have no name of its own, which is left to the linker.
-    for (size_t at = 0; input->members && at < vertex->text.count; at++) {
-        if (span_equals(code_token(vertex, at), code_token(fragment, input->type)))
-            return code_token_is(vertex, code_skip(vertex, at + 1), ";");
     }
     return false;
 }

@@ -64,13 +64,31 @@ static size_t next_size(const Code *code, const Declaration *variable, size_t br
 static void fill_part(Filling *filling, const Declaration *variable, size_t bracket, int depth,
                       int64_t copies);
 
+// In desktop GLSL an array may have no size, and is then as long as its constant indices need.
+static int64_t implicit_size(Filling *filling, const Declaration *variable) {
+    const Code *code = filling->zeroing->code;
+    Span name = code_token(code, variable->name);
+    int64_t size = 0;
+    for (size_t at = variable->end; at < code->text.count; at++, filling->steps++) {
+        if (!span_equals(code_token(code, at), name) || !code_token_is(code, at + 1, "[") ||
+            code_token_is(code, at - 1, "."))
+            continue;
+        if (glsl_is_value_type(code_token(code, at - 1)))
+            break;
+        int64_t index = calculate(filling->zeroing, at + 2, code_closer(code, at + 1));
+        size = index >= size ? index + 1 : size;
+    }
+    return size;
+}
+
 static void fill_array(Filling *filling, const Declaration *variable, size_t bracket, int depth,
                        int64_t copies) {
     const Code *code = filling->zeroing->code;
     size_t closer = code_closer(code, bracket);
     size_t inner = next_size(code, variable, bracket);
     size_t path_length = filling->path.length;
-    int64_t size = calculate(filling->zeroing, bracket + 1, closer);
+    int64_t size = closer > bracket + 1 ? calculate(filling->zeroing, bracket + 1, closer)
+                                        : implicit_size(filling, variable);
     if (size > 0 && size <= MOST_UNROLLED / copies) {
         for (int64_t i = 0; i < size; i++, filling->path.length = path_length) {
             text_format(&filling->path, "[%lld]", (long long)i);
@@ -151,41 +169,59 @@ static void zero_variable(Zeroing *zeroing, const Declaration *variable, Text *l
         fill(zeroing, variable, later);
 }
 
+// Among globals, statements run as the initialiser of one more, and so before later initialisers.
+static void insert_fills(const Zeroing *zeroing, size_t after, bool is_global, Text *fills) {
+    const char *text = text_move(fills, zeroing->arena);
+    if (is_global)
+        text = arena_format(
+            zeroing->arena,
+            "bool glbake_fill_%zu(){%sreturn true;}bool glbake_filled_%zu=glbake_fill_%zu();",
+            after, text, after, after);
+    edits_insert_after(zeroing->edits, after, text);
+}
+
 // `float a[2], b = a[0];` becomes two statements, with `a` filled between them.
-static void split_before(const Zeroing *zeroing, const Declaration *variable, Text *fills) {
+static void split_before(const Zeroing *zeroing, const Declaration *variable, bool is_global,
+                         Text *fills) {
     const Code *code = zeroing->code;
     size_t type_end = variable->type_sizes;
     while (code_token_is(code, type_end, "["))
         type_end = code_skip(code, type_end);
+    Text type = {0};
     code_spell(code, variable->members ? variable->type : variable->first, variable->type + 1,
-               fills);
-    code_spell(code, variable->type_sizes, type_end, fills);
+               &type);
+    code_spell(code, variable->type_sizes, type_end, &type);
     edits_replace(zeroing->edits, variable->name - 1, ";");
-    edits_insert_after(zeroing->edits, variable->name - 1, text_move(fills, zeroing->arena));
+    insert_fills(zeroing, variable->name - 1, is_global, fills);
+    edits_insert_after(zeroing->edits, variable->name - 1, text_move(&type, zeroing->arena));
 }
 
 // Gives the last token read. `for (float a[2]; ...) ...` becomes `{float a[2]; FILL for (; ...)
 // ...}`.
-static size_t zero_locals(Zeroing *zeroing, Declaration local) {
+static size_t zero_statement(Zeroing *zeroing, Declaration variable, bool is_global) {
     const Code *code = zeroing->code;
-    bool starts_loop = code_token_is(code, local.first - 1, "(");
+    bool starts_loop = code_token_is(code, variable.first - 1, "(");
+    // The type may have no name to repeat, or a variable may have taken its name.
+    bool can_split = !code_token_is(code, variable.type, "struct");
     bool needs_statements = false;
     Text fills = {0};
     do {
-        if (fills.length && local.equals && !code_token_is(code, local.type, "struct"))
-            split_before(zeroing, &local, &fills);
-        zero_variable(zeroing, &local, &fills);
+        if (fills.length && variable.equals && can_split)
+            split_before(zeroing, &variable, is_global, &fills);
+        zero_variable(zeroing, &variable, &fills);
         needs_statements |= fills.length > 0;
-    } while (!edits_are_too_large(zeroing->edits, fills.length) && declaration_next(code, &local));
+        can_split &= !span_equals(code_token(code, variable.name), code_token(code, variable.type));
+    } while (!edits_are_too_large(zeroing->edits, fills.length) &&
+             declaration_next(code, &variable));
     if (needs_statements && starts_loop) {
-        edits_replace(zeroing->edits, local.first - 2, "{");
-        edits_replace(zeroing->edits, local.first - 1, "");
-        edits_insert_after(zeroing->edits, code_statement_end(code, local.first - 2), "}");
+        edits_replace(zeroing->edits, variable.first - 2, "{");
+        edits_replace(zeroing->edits, variable.first - 1, "");
+        edits_insert_after(zeroing->edits, code_statement_end(code, variable.first - 2), "}");
         text_add(&fills, "for(;");
     }
     if (fills.length)
-        edits_insert_after(zeroing->edits, local.end, text_move(&fills, zeroing->arena));
-    return local.end;
+        insert_fills(zeroing, variable.end, is_global, &fills);
+    return variable.end;
 }
 
 static void zero_out_parameters(const Zeroing *zeroing, const Declaration *function) {
@@ -243,7 +279,7 @@ static void zero_function(Zeroing *zeroing, const Declaration *function) {
             !(code_token_is(code, at - 1, "(") && code_token_is(code, at - 2, "for")))
             continue;
         if (declaration_read(code, at, &local) && local.storage != STORAGE_FUNCTION)
-            at = zero_locals(zeroing, local);
+            at = zero_statement(zeroing, local, false);
         else if (local.members)
             at = code_closer(code, local.members);
     }
@@ -252,7 +288,8 @@ static void zero_function(Zeroing *zeroing, const Declaration *function) {
 void zero_variables(Edits *edits, ShaderStage stage, const char *value, Text *start) {
     const Code *code = edits->code;
     Zeroing zeroing = {code, edits, code->unit->arena, value, .start = start};
-    for (size_t i = 0; i < code->declarations.count && !edits_are_too_large(edits, 0); i++) {
+    for (size_t i = 0, done = 0; i < code->declarations.count && !edits_are_too_large(edits, 0);
+         i++) {
         const Declaration *global = &code->declarations.items[i];
         Span name = code_token(code, global->name);
         bool is_output = global->storage == STORAGE_OUT ||
@@ -261,8 +298,10 @@ void zero_variables(Edits *edits, ShaderStage stage, const char *value, Text *st
             continue;
         if (global->storage == STORAGE_FUNCTION)
             zero_function(&zeroing, global);
-        else if (!is_output)
+        else if (!is_output && (code->unit->version.is_es || global->storage != STORAGE_GLOBAL))
             zero_variable(&zeroing, global, start);
+        else if (!is_output)
+            done = global->name > done ? zero_statement(&zeroing, *global, true) : done;
         else if ((stage == STAGE_FRAGMENT || code_uses(code, name)) &&
                  !span_starts_with(name, "gl_"))
             fill(&zeroing, global, start);

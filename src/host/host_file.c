@@ -44,7 +44,7 @@ const Source *host_find_built_in(Arena *arena, const char *name, Field place, Di
     }
     *LIST_PUSH(arena, &names) = NULL;
     int index = param_find_choice(names.items, name);
-    if (index >= 0)
+    if (index >= 0 && (size_t)index < files.count)
         return files.items[index];
     const char *message =
         arena_format(arena, "\"%s\" is not one of %s, nor a host's .json file%s", name,
@@ -70,8 +70,11 @@ static bool is_key(const Value *member, const char *key) {
     return strcasecmp(member->key, key) == 0;
 }
 
+// The base's come first, as a later uniform wins over an earlier one that it is a part or the whole
+// of.
 static Value merge_names(Arena *arena, const Value *base, const Value *own) {
-    Value merged = *own;
+    Value merged = value_empty(VALUE_OBJECT, own);
+    merged.key = own->key;
     NameMap given = {0};
     for (uint32_t i = 0; i < own->count; i++)
         name_map_set(arena, &given, span_of(own->items[i].key), &given);
@@ -79,6 +82,8 @@ static Value merge_names(Arena *arena, const Value *base, const Value *own) {
         if (!name_map_find(&given, span_of(base->items[i].key)))
             value_append(arena, &merged, base->items[i].key, base->items[i]);
     }
+    for (uint32_t i = 0; i < own->count; i++)
+        value_append(arena, &merged, own->items[i].key, own->items[i]);
     return merged;
 }
 

@@ -151,15 +151,22 @@ static Field option_field(Arena *arena, const char *option, const char *text, bo
     return field_root(value);
 }
 
-// As in -u tint=1,0.5,0, a list needs no brackets.
+// As in -u tint=1,.5,0, a list of numbers or switches need not be JSON.
 static Field uniform_field(Arena *arena, const Override *given) {
     Field field = option_field(arena, given->option, given->value, true);
-    Field list =
-        option_field(arena, given->option, arena_format(arena, "[%s]", given->value), true);
-    if (field.value->kind == VALUE_STRING && strchr(given->value, ',') &&
-        list.value->kind == VALUE_LIST)
-        field = list;
-    ((Value *)field.value)->key = given->path;
+    Value *value = (Value *)field.value;
+    Value list = value_empty(VALUE_LIST, value);
+    bool is_list = value->kind == VALUE_STRING && strchr(given->value, ',');
+    char *rest = arena_string(arena, given->value);
+    for (char *item; is_list && (item = strsep(&rest, "[], "));) {
+        is_list = !*item || string_to_number(item, &(double){0}) || string_equals(item, "true") ||
+                  string_equals(item, "false");
+        if (*item)
+            value_append(arena, &list, NULL, value_string(item, value));
+    }
+    if (is_list)
+        *value = list;
+    value->key = given->path;
     return field;
 }
 

@@ -60,8 +60,8 @@ static void warn_of_unread_outputs(const Drawing *drawing, size_t index, Diag *d
         if (!result->is_read[i])
             diag_warning(diag, code_place(code, output->token),
                          "nothing reads the output \"%s\" of the pass \"%s\"; a sampler can, with "
-                         "{\"pass\": \"%s\", \"output\": %d}",
-                         output->name, pass->name, pass->name, output->location);
+                         "{\"pass\": \"%s\", \"output\": \"%s\"}",
+                         output->name, pass->name, pass->name, output->name);
     }
 }
 
@@ -89,8 +89,9 @@ static bool check_layer_outputs(const Drawing *drawing, const ProgramSource *sou
         if (!is_read_from_a_pass(drawing, output))
             diag_warning(diag, code_place(&source->stages[STAGE_FRAGMENT].code, output->token),
                          "the output \"%s\" is not drawn, as \"%s\" is; choose one with --set "
-                         "%s.output=%d",
-                         output->name, outputs->items[0].name, layer->field.path, output->location);
+                         "%s.output=%s",
+                         output->name, outputs->items[0].name, layer->field.path,
+                         outputs_choice_of(&diag->arena, output));
     }
     return true;
 }
@@ -157,8 +158,11 @@ static void draw_face(Drawing *drawing, const PassRun *state, const Target *targ
     target_bind_face(target, state->run->cube_face);
     target_clear(target, pass->keeps ? NULL : (const float[4]){0});
     if (pass->over) {
+        const Pass *under = drawing->passes[pass->over_index].pass;
         const Target *start = drawing->results[pass->over_index].latest;
-        copier_copy(&drawing->canvas->copier, &start->colors[0], target, (CopyChanges){0});
+        copier_copy(
+            &drawing->canvas->copier, &start->colors[0], target,
+            (CopyChanges){.multiplies_by_alpha = pass->blend && !pass_is_premultiplied(under)});
     }
     bool is_premultiplied = pass->drawn->shaders.source->request.is_premultiplied;
     gl_switch(GL_BLEND, pass->blend);

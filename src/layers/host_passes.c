@@ -53,8 +53,8 @@ static Pass *add_pass(Plan *plan, const char *name, const char *macro) {
     return pass;
 }
 
-static UniformSpec *bind(const Plan *plan, const char *uniform, const char *pass,
-                         TextureWrap wrap) {
+static UniformSpec *read_pass(const Plan *plan, const char *uniform, const char *pass,
+                              TextureWrap wrap) {
     UniformSpec *spec = LIST_PUSH(plan->arena, &plan->layer->shaders.defaults);
     *spec = uniform_spec_start(uniform, plan->layer->field, SPEC_PASS);
     spec->text = pass;
@@ -77,7 +77,7 @@ static void add_buffers(Plan *plan, const HostPass *kind) {
             pass->scale = numbers[0];
         else if (count == 2 && numbers[0] > 0 && numbers[1] > 0)
             memcpy(pass->size, numbers, sizeof numbers);
-        bind(plan, uniform, macro, kind->wrap);
+        read_pass(plan, uniform, macro, kind->wrap);
     }
 }
 
@@ -102,17 +102,17 @@ static void add_scene(Plan *plan) {
     if (background)
         add_pass(plan, background->macro, background->macro);
     if (background && background->uniform)
-        bind(plan, background->uniform, background->macro, background->wrap);
+        read_pass(plan, background->uniform, background->macro, background->wrap);
     Pass *scene = add_pass(plan, SCENE_PASS, NULL);
     scene->geometry = scene->blend = true;
     scene->format = PASS_RGBA8;
     scene->over = background ? background->macro : NULL;
     if (post) {
         add_pass(plan, post->macro, post->macro);
-        bind(plan, post->uniform, SCENE_PASS, post->wrap);
+        read_pass(plan, post->uniform, SCENE_PASS, post->wrap);
     }
     if (post && post->depth_uniform)
-        bind(plan, post->depth_uniform, SCENE_PASS, WRAP_CLAMP)->reads_depth = true;
+        read_pass(plan, post->depth_uniform, SCENE_PASS, WRAP_CLAMP)->reads_depth = true;
     if (!layer->output.field.value)
         layer->output = (LayerOutput){post ? post->macro : SCENE_PASS, NULL, layer->field};
 }

@@ -50,6 +50,10 @@ const ParamTable pass_table = {
     .check = check_pass,
 };
 
+bool pass_is_premultiplied(const Pass *pass) {
+    return pass->blend || pass->drawn->shaders.source->request.is_premultiplied;
+}
+
 GLenum pass_gl_format(const Pass *pass) {
     return (const GLenum[]){GL_RGBA32F, GL_RGBA16F, GL_RGBA8}[pass->format];
 }
@@ -247,7 +251,7 @@ static bool load_stand_in(Layer *layer, Load *load) {
     if (pass->stage.width == load->stage->width && pass->stage.height == load->stage->height)
         shown.filter = FILTER_NEAREST;
     *LIST_PUSH(reader->arena, &stand_in->shaders.defaults) = shown;
-    if (pass->blend || pass->drawn->shaders.source->request.is_premultiplied)
+    if (pass_is_premultiplied(pass))
         material_spec_define(&stand_in->shaders, "GLBAKE_SHOWN_PREMULTIPLIED");
     return layer_build_shaders(stand_in, load);
 }

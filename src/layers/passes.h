@@ -26,4 +26,5 @@ extern const ParamTable pass_table;
 // Loads the passes of a layer whose shaders have been inspected, and builds all of their shaders.
 bool passes_load(Layer *layer, Load *load);
 
+bool pass_is_premultiplied(const Pass *pass);
 GLenum pass_gl_format(const Pass *pass);

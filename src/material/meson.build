@@ -4,6 +4,7 @@ sources += files(
   'load.c',
   'material.c',
   'material_spec.c',
+  'material_spec_build.c',
   'picture.c',
   'short_forms.c',
   'texture_cache.c',

@@ -177,6 +177,18 @@ static StringList unfed_samplers(const MaterialSpec *spec, Arena *arena) {
     return names;
 }
 
+// As through iCh0.sampler, or for its size alone.
+static bool is_read_indirectly(const MaterialSpec *spec, const char *name, Arena *arena) {
+    for (size_t i = 0; i < spec->defaults.count; i++) {
+        const UniformSpec *other = &spec->defaults.items[i];
+        if ((other->kind == SPEC_SIZE || other->kind == SPEC_SAMPLER) &&
+            string_equals(other->text, name) &&
+            program_source_uses(spec->source, uniform_root_name(arena, other->name)))
+            return true;
+    }
+    return program_source_uses(spec->source, arena_format(arena, "%s" SIZE_SUFFIX, name));
+}
+
 void short_forms_take_pictures(MaterialSpec *spec, Load *load) {
     Arena *arena = load->reader->arena;
     ShortForms *given = &load->given_pictures;
@@ -191,6 +203,15 @@ void short_forms_take_pictures(MaterialSpec *spec, Load *load) {
     StringList unfed = left.count ? unfed_samplers(spec, arena) : (StringList){0};
     for (size_t i = 0; i < unfed.count && (given->count == 1 || i < left.count); i++)
         feed(spec, unfed.items[i], left.items[given->count == 1 ? 0 : i], arena);
+    for (size_t i = unfed.count; i < left.count; i++) {
+        size_t position = (size_t)(left.items[i] - given->items);
+        const char *name = position < of_host->count ? of_host->items[position] : NULL;
+        if (name && is_unfed(spec, material_spec_find(spec, name)) &&
+            is_read_indirectly(spec, name, arena)) {
+            feed(spec, name, left.items[i], arena);
+            left.items[i]->is_taken = true;
+        }
+    }
 }
 
 bool short_forms_check_taken(const Load *load) {

@@ -1,0 +1,158 @@
+// The second step of loading a material: its program's text, the checks of it, and its defaults.
+#include "material/builtins.h"
+#include "material/material_spec.h"
+#include "material/short_forms.h"
+
+#include <string.h>
+
+static bool defines_entry(const ProgramSource *source, ShaderStage stage, const char *entry) {
+    return code_find(&source->stages[stage].code, STORAGE_FUNCTION, span_of(entry)) ||
+           unit_has_word(&source->stages[stage].unit, entry);
+}
+
+static bool check_mentioned(const MaterialSpec *spec, Reader *reader, Field field, Storage storage,
+                            const char *name) {
+    Span rest = span_of(name);
+    for (Span token; (token = span_take_token(&rest)).length;) {
+        if (token.text != name && !span_is_word(token))
+            continue;
+        Suggestion suggestion = {.typed = arena_copy(reader->arena, token.text, token.length)};
+        if (program_source_mentions(spec->source, storage, &suggestion))
+            continue;
+        if (!spec->vertex && (storage == STORAGE_IN || !spec->fragment))
+            return field_key_error(reader->diag, field,
+                                   "the layer has no %sshader of yours to read it",
+                                   storage == STORAGE_IN ? "vertex " : "");
+        return field_key_error(reader->diag, field, "the shader never mentions \"%s\"%s",
+                               suggestion.typed, suggestion_phrase(&suggestion, reader->arena));
+    }
+    return *name || field_key_error(reader->diag, field, "the name is empty");
+}
+
+static bool check_names(const MaterialSpec *spec, Reader *reader) {
+    const Value *attributes = spec->attributes.value;
+    bool ok =
+        shader_names_check(reader, spec->attributes, "the name of one of the layer's attributes");
+    for (uint32_t i = 0; attributes && attributes->kind == VALUE_OBJECT && i < attributes->count;
+         i++) {
+        Field entry = field_item(reader->arena, spec->attributes, i);
+        if (entry.value->kind == VALUE_STRING)
+            ok &= check_mentioned(spec, reader, entry, STORAGE_IN, entry.value->key);
+    }
+    for (size_t i = 0; i < spec->uniforms.count && (ok || !diag_is_full(reader->diag)); i++) {
+        const UniformSpec *uniform = &spec->uniforms.items[i];
+        ok &= check_mentioned(spec, reader, uniform->field, STORAGE_UNIFORM, uniform->name);
+    }
+    return ok;
+}
+
+static bool check_entry(const MaterialSpec *spec, ShaderStage stage, Reader *reader) {
+    const Host *host = spec->host;
+    const Source *file = spec->source->request.user[stage];
+    const char *entry = stage == STAGE_VERTEX               ? host->vertex_entry
+                        : spec->is_cube && host->cube_entry ? host->cube_entry
+                                                            : host->entry;
+    if (!file || defines_entry(spec->source, stage, entry))
+        return true;
+    Text others = {0};
+    for (size_t i = 0; stage == STAGE_FRAGMENT && i < spec->hosts.count; i++) {
+        const Host *other = spec->hosts.items[i];
+        if (other != host && !string_equals(other->entry, entry))
+            text_format(&others, ", nor %s() for %s", other->entry, other->name);
+    }
+    return diag_error(reader->diag, source_place(file, 0), "the shader defines no %s()%s", entry,
+                      text_move(&others, reader->arena));
+}
+
+// A host may declare a sampler with the type of whatever is plugged into it.
+static void define_sampler_types(MaterialSpec *spec, const UniformSpecs *specs, Arena *arena) {
+    for (size_t i = 0; i < specs->count; i++) {
+        const UniformSpec *uniform = &specs->items[i];
+        Span name = span_of(uniform->name);
+        if (uniform->picture.shape != SHAPE_FLAT && span_is_word(span_take_token(&name)) &&
+            !name.length && material_spec_find(spec, uniform->name) == uniform)
+            material_spec_define(
+                spec,
+                arena_format(arena, "GLBAKE_SAMPLER_%s %s", uniform->name,
+                             uniform->picture.shape == SHAPE_CUBE ? "samplerCube" : "sampler3D"));
+    }
+}
+
+static bool may_have_uniform(const MaterialSpec *spec, const char *name) {
+    return program_source_uniform(spec->source, name, NULL) ||
+           (spec->source->asks_driver && program_source_uses(spec->source, name));
+}
+
+// They go before the other defaults, which win. A built-in host's are known to be sound, so only
+// those that are wanted are read.
+static bool add_host_defaults(MaterialSpec *spec, Reader *reader) {
+    UniformSpecs all = {0};
+    Field uniforms = spec->host->uniforms;
+    bool ok = true;
+    for (uint32_t i = 0; uniforms.value && i < uniforms.value->count; i++) {
+        const char *root = uniform_root_name(reader->arena, uniforms.value->items[i].key);
+        bool is_wanted =
+            may_have_uniform(spec, root) ||
+            may_have_uniform(spec, arena_format(reader->arena, "%s" SIZE_SUFFIX, root));
+        UniformSpecs unwanted = {0};
+        if (is_wanted || !spec->host->is_built_in)
+            ok &= uniform_specs_read(reader, field_item(reader->arena, uniforms, i), spec->source,
+                                     is_wanted ? &all : &unwanted);
+    }
+    for (const char *const *builtin = special_builtin_names; *builtin; builtin++) {
+        UniformSpec unasked = uniform_spec_start(
+            arena_format(reader->arena, BUILTIN_PREFIX "%s", *builtin), spec->field, SPEC_BUILTIN);
+        uniform_spec_use_builtin(&unasked, *builtin);
+        if (unasked.kind < SPEC_SIZE && may_have_uniform(spec, unasked.name))
+            *LIST_PUSH(reader->arena, &all) = unasked;
+    }
+    for (size_t i = 0; i < spec->defaults.count; i++)
+        *LIST_PUSH(reader->arena, &all) = spec->defaults.items[i];
+    spec->defaults = all;
+    return ok;
+}
+
+static void count_textures(MaterialSpec *spec, Load *load) {
+    for (size_t i = 0; i < spec->uniforms.count + spec->defaults.count; i++) {
+        const UniformSpec *uniform = i < spec->uniforms.count
+                                         ? &spec->uniforms.items[i]
+                                         : &spec->defaults.items[i - spec->uniforms.count];
+        if (uniform->kind == SPEC_PICTURE)
+            load_count_picture(load, &uniform->picture,
+                               uniform->picture.depth == 16 || material_spec_premultiplies(spec),
+                               material_spec_sampling(spec, uniform).mipmaps);
+        if (uniform->kind == SPEC_UNDER) {
+            load->gpu_bytes += 16.0 * load->stage->width * load->stage->height;
+            load->needs_depth |= uniform->reads_depth;
+        }
+    }
+}
+
+static void warn_of_idle_keys(const MaterialSpec *spec, Reader *reader) {
+    const char *key = field_has(spec->field, "mediump") ? "mediump" : "glsl_version";
+    if (field_has(spec->field, key) && !material_spec_is_users(spec) &&
+        !field_has(spec->field, "passes"))
+        field_warning(reader->diag, field_member(reader->arena, spec->field, key),
+                      "has no effect without a shader of yours");
+    else if (spec->mediump == MEDIUMP_16 && field_has(spec->field, "mediump") &&
+             program_source_desktop_need(spec->source) == DESKTOP_REQUIRED)
+        field_warning(reader->diag, field_member(reader->arena, spec->field, "mediump"),
+                      "has no effect, as desktop GLSL always computes in 32 bits");
+}
+
+bool material_spec_build(MaterialSpec *spec, Load *load) {
+    Reader *reader = load->reader;
+    define_sampler_types(spec, &spec->uniforms, reader->arena);
+    define_sampler_types(spec, &spec->defaults, reader->arena);
+    if (!program_source_build(spec->source, reader->diag))
+        return false;
+    bool ok = check_entry(spec, STAGE_VERTEX, reader);
+    ok &= check_entry(spec, STAGE_FRAGMENT, reader);
+    *LIST_PUSH(reader->arena, &load->materials) = spec;
+    ok = ok && check_names(spec, reader);
+    ok &= add_host_defaults(spec, reader);
+    short_forms_take_pictures(spec, load);
+    count_textures(spec, load);
+    warn_of_idle_keys(spec, reader);
+    return ok && !spec->has_faults;
+}
