@@ -13,10 +13,11 @@ import moderngl
 import numpy as np
 from PIL import Image, ImageDraw
 
-sys.path.insert(0, str(Path(__file__).resolve().parent.parent / "tests"))
+BENCH = Path(__file__).resolve().parent
+sys.path[:0] = [str(BENCH.parent / "tests"), str(BENCH / "peers")]
 
 from harness import BUILD, ROOT, Workspace  # noqa: E402
-from peers.moderngl_viewer import FPS, Viewer  # noqa: E402
+from moderngl_viewer import FPS, Viewer  # noqa: E402
 from pictures import Picture  # noqa: E402
 
 # Undefined values can hide in a smaller picture.
@@ -97,7 +98,8 @@ def main() -> None:
         totals.update(counts)
         print(f"{shader.relative_to(folder)}: {', '.join(counts)}. {remark}", flush=True)
     write_sheets(pairs, work.folder)
-    print(f"{len(shaders)} shaders:", ", ".join(f"{totals[name]} {name}" for name in sorted(totals)))
+    print(f"{len(shaders)} shaders:",
+          ", ".join(f"{totals[name]} {name}" for name in sorted(totals)))
 
 
 if __name__ == "__main__":

@@ -97,7 +97,7 @@ def main() -> None:
         totals[group] += 1
         flagged[group] += bool(findings)
         print(f"{group:8}{transition['name']:28}",
-              *(f"{each['kind']} ({each['pixels']})" for each in findings),
+              *(f"{each['kind']} ({each.get('pixels') or each['message']})" for each in findings),
               *(f"{each['kind']} not made" for each in report["not_made"]), flush=True)
     for group in ("differ", "between", "agree"):
         print(f"{group}: {flagged[group]} of {totals[group]} flagged")

@@ -56,7 +56,7 @@ static EGLBoolean make_current(EGLDisplay display, EGLSurface draw, EGLSurface r
 static EGLContext create_context(EGLDisplay display, EGLConfig config, EGLContext shared,
                                  const EGLint *wanted) {
     const EGLint impossible[] = {EGL_CONTEXT_MAJOR_VERSION, 99, EGL_NONE};
-    bool refuses = has_fault("no-gles") && REAL(eglQueryAPI)() == EGL_OPENGL_ES_API;
+    bool refuses = has_fault(REAL(eglQueryAPI)() == EGL_OPENGL_ES_API ? "no-gles" : "no-desktop");
     return REAL(eglCreateContext)(display, config, shared, refuses ? impossible : wanted);
 }
 

@@ -114,6 +114,17 @@ class Workspace:
         assert status is None or result.status == status, result.out[:2000] + result.err
         return result
 
+    def in_browser(self, script, **task):
+        """What a script of tests/engines returns, run in Chromium on this folder."""
+        modules = npm_packages("engines", "pixi.js@8.23.0", "phaser@4.3.0",
+                               "playwright-core@1.55.1")
+        process = subprocess.run(
+            ["node", ROOT / "tests/engines/drive.js", shutil.which("chromium"), self.folder,
+             json.dumps({"script": script, **task})], capture_output=True, text=True, timeout=300,
+            env={**os.environ, "NODE_PATH": str(modules)})
+        assert process.returncode == 0, process.stderr
+        return json.loads(process.stdout)
+
     def _job_path(self, job):
         return job if isinstance(job, str) else self.write("job.json", job)
 

@@ -8,7 +8,8 @@ import pytest
 from harness import ROOT
 from replay import replay
 
-SEEDS = {"job": ["jobs/**/*.json"], "shader": ["jobs/shaders/*", "shaders/**/*.*"]}
+SEEDS = {"host": ["shaders/hosts/*.json"],
+         "job": ["jobs/**/*.json"], "shader": ["jobs/shaders/*", "shaders/**/*.*"]}
 
 
 @pytest.mark.parametrize("target", sorted(path.stem.removeprefix("fuzz_")

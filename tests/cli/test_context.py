@@ -107,3 +107,11 @@ def test_one_run_may_need_both_kinds_of_context(work):
     }
     drawn = work.run("render", work.write("job.json", job), "-o", "-", "--raw").bytes
     assert list(drawn[::4]) == [51, 102, 51, 102]
+
+
+def test_a_host_that_prefers_desktop_glsl_does_without(work):
+    work.write("a.frag", "uniform float u_time; void main() {"
+                         "gl_FragColor = vec4(float(__VERSION__) / 255.0, u_time, 0, 1); }")
+    assert_close(work.render("a.frag", "--time", 1), [120, 255, 0, 255], 0)
+    picture = work.render("a.frag", "--time", 1, env=faulty("no-desktop"))
+    assert_close(picture, [100, 255, 0, 255], 0)

@@ -4,19 +4,9 @@ import numpy as np
 import pytest
 
 from harness import assert_close
+from shader_support import BACKENDS, CORNERS, RED, export_input, export_pass, shader_job
 
-RED, GREEN, BLUE, WHITE = [255, 0, 0, 255], [0, 255, 0, 255], [0, 0, 255, 255], [255] * 4
-CORNERS = np.array([[RED, GREEN], [BLUE, WHITE]])
 DRAG = [{"time": 1, "at": [4, 2], "until": 2, "to": [12, 6]}]
-BACKENDS = pytest.mark.parametrize("backend", ["egl", "osmesa"])
-
-
-def shader_job(work, code, layer=(), **job):
-    return {
-        "size": [16, 8],
-        **job,
-        "layers": [{"type": "shader", "fragment": work.write("a.frag", code), **dict(layer)}],
-    }
 
 
 def gradient():
@@ -140,26 +130,6 @@ def test_a_pasted_shadertoy_may_declare_the_inputs_again(work):
     code = """uniform vec3 iResolution; uniform float iTime; uniform vec2 iMouse;
         void mainImage(out vec4 c, vec2 p) { c = vec4(iTime, iMouse.x, iResolution.z, 1); }"""
     assert_close(work.render(shader_job(work, code, time=0.2)), [51, 0, 255, 255], 0)
-
-
-def export_pass(name, kind, code, output=None, inputs=()):
-    return {
-        "name": name,
-        "type": kind,
-        "code": code,
-        "inputs": list(inputs),
-        "outputs": [{"id": output, "channel": 0}] if output else [],
-    }
-
-
-def export_input(kind, identity, channel=0, path="", vflip="true"):
-    return {
-        "id": identity,
-        "type": kind,
-        "filepath": path,
-        "channel": channel,
-        "sampler": {"filter": "nearest", "wrap": "clamp", "vflip": vflip},
-    }
 
 
 def counting_export():

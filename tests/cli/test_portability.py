@@ -53,7 +53,8 @@ def test_a_smooth_shader_has_no_findings(work, version):
               for (;;) if (++n > 9) break;
               o = vec4(WAVE(9.0 * distance) / exp(q.y), K * sqrt(q.x) + s,
                        atan(q.y, q.x) / 2.0 * atan(normalize(q).x), 1);"""
-    assert kinds(work, layer(body, head, version)) == []
+    # WebGL 1 has neither of the last two loops.
+    assert kinds(work, layer(body, head, version)) == (["browser"] if version == "100" else [])
     assert not (work / "glbake-out").exists()
 
 
@@ -81,22 +82,22 @@ def test_nan_is_laid_at_the_layer_that_wrote_it_even_if_covered(work):
 
 
 def test_nan_is_counted_in_pixels_under_antialias(work):
-    [finding] = check(work, layer(f"p /= 2.0; if ({IN_BOX}) o = vec4({NAN});"),
+    [finding] = check(work, layer(f"p /= 2.0; o = vec4({IN_BOX} ? {NAN} : 0.0);"),
                       antialias=2)["findings"]
     assert marked(work, finding) == BOX
 
 
 def test_nan_in_an_earlier_step_of_a_pass(work):
-    head = "uniform int u_frame; uniform sampler2D s;"
-    body = f"o = texture(s, p); o = u_frame == 2 && {IN_BOX} ? vec4({NAN}) : vec4(0);"
+    head = "uniform int glbake_frame; uniform sampler2D s;"
+    body = f"o = texture(s, p); o = glbake_frame == 2 && {IN_BOX} ? vec4({NAN}) : vec4(0);"
     passes = [{"name": "a", "fragment": shader(body, head), "uniforms": {"s": {"pass": "a"}}}]
     [finding] = check(work, layer("o = vec4(1);", passes=passes), time=1)["findings"]
     assert finding["part"] == "layers.0.passes.0" and marked(work, finding) == BOX
 
 
 def test_every_frame_is_checked(work):
-    body = f"if (u_frame == 7) o = vec4({NAN}); if (u_frame == 9) o = vec4({HASH});"
-    findings = check(work, layer(body, "uniform int u_frame;"), frames=12)["findings"]
+    body = f"o = vec4(glbake_frame == 7 ? {NAN} : glbake_frame == 9 ? {HASH} : 0.0);"
+    findings = check(work, layer(body, "uniform int glbake_frame;"), frames=12)["findings"]
     assert [(each["kind"], each["frame"]) for each in findings] == [("nan", 7), ("unstable", 9)]
 
 
@@ -165,9 +166,9 @@ def test_loop_limit(work, env, rounds, expected):
 ])
 def test_loop_limit_of_other_loops(work, version, head, loop):
     body = f"float s = 0.0; {loop} s = fract(s + p.x * 0.37); o = vec4(s);"
-    # Where a plain int has 16 bits, it wraps, which is a finding of its own.
-    assert set(kinds(work, layer(body, head, version), size=[2, 2])) - {"precision"} == {
-        "loop-limit"}
+    # Where a plain int has 16 bits, it wraps, and WebGL 1 has no `while`: findings of their own.
+    found = set(kinds(work, layer(body, head, version), size=[2, 2]))
+    assert found - {"precision", "browser"} == {"loop-limit"}
 
 
 def test_loop_limit_shows_where_in_a_pass(work):

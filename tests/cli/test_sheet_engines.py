@@ -1,15 +1,11 @@
 """The real PixiJS, Phaser and Chromium draw a sheet's frames as `render` does."""
 
 import base64
-import json
-import os
-import shutil
-import subprocess
 
 import numpy as np
 import pytest
 
-from harness import ROOT, assert_close, npm_packages, read_png
+from harness import assert_close, read_png
 from sheet_support import burst, over
 
 BACKGROUND = (40, 130, 220)
@@ -18,13 +14,7 @@ PAGES = ["--pack", "--max-size=40"]
 
 
 def in_browser(work, script, **task):
-    modules = npm_packages("engines", "pixi.js@8.23.0", "phaser@4.3.0", "playwright-core@1.55.1")
-    process = subprocess.run(
-        ["node", ROOT / "tests/engines/drive.js", shutil.which("chromium"), work.folder,
-         json.dumps({"script": script, **STAGE, **task})],
-        env={**os.environ, "NODE_PATH": str(modules)}, capture_output=True, text=True, timeout=300)
-    assert process.returncode == 0, process.stderr
-    return json.loads(process.stdout)
+    return work.in_browser(script, **{**STAGE, **task})
 
 
 def decode(pictures):
