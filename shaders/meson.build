@@ -2,18 +2,6 @@ embedded += files(
   'copy.frag',
   'cover.vert',
   'division.glsl',
-  'hosts/cocos.glsl',
-  'hosts/cocos.json',
-  'hosts/glsl.json',
-  'hosts/glslviewer.glsl',
-  'hosts/glslviewer.json',
-  'hosts/shadertoy.glsl',
-  'hosts/shadertoy.json',
-  'hosts/transition.glsl',
-  'hosts/transition.json',
-  'hosts/transition_main.glsl',
-  'hosts/webgl.glsl',
-  'hosts/webgl.json',
   'icosphere.frag',
   'icosphere.vert',
   'mediump.frag',
@@ -37,3 +25,7 @@ embedded += files(
   'variations/count_loops.glsl',
   'varyings.glsl',
 )
+
+subdir('hosts')
+
+embedded += files('hosts/isf.glsl', 'hosts/isf.json')

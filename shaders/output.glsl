@@ -11,6 +11,9 @@ highp vec4 glbake_finish(highp vec4 color) {
         color = vec4(-1, 1, -1, 1) * GLBAKE_LOOP_MARK;
 #endif
 #if !defined(GLBAKE_PASS) && !defined(GLBAKE_RAW)
+#ifdef GLBAKE_OPAQUE
+    color.a = 1.0;
+#endif
     highp float alpha = min(max(color.a, 0.0), 1.0);
 #if !defined(GLBAKE_PREMULTIPLIED) && !defined(GLBAKE_STORED)
     color *= alpha;

@@ -116,7 +116,7 @@ class Workspace:
 
     def in_browser(self, script, **task):
         """What a script of tests/engines returns, run in Chromium on this folder."""
-        modules = npm_packages("engines", "pixi.js@8.23.0", "phaser@4.3.0",
+        modules = npm_packages("engines", "pixi.js@8.23.0", "phaser@4.3.0", "three@0.188.0",
                                "playwright-core@1.55.1")
         process = subprocess.run(
             ["node", ROOT / "tests/engines/drive.js", shutil.which("chromium"), self.folder,

@@ -2,6 +2,8 @@
 
 #include "base/memory.h"
 
+#include <cglm/cglm.h>
+#include <float.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -162,4 +164,32 @@ void icosphere_use_equirect(Icosphere *sphere) {
             v[i].texcoord[1] = atan2f(from_axis, at[1]) / (float)M_PI;
         }
     }
+}
+
+float (*icosphere_tangents(const Icosphere *sphere))[4] {
+    float(*tangents)[4] = memory_zeroed(sphere->vertex_count, sizeof *tangents);
+    for (const uint32_t *at = sphere->indices; at < sphere->indices + sphere->index_count;
+         at += 3) {
+        const SphereVertex *a = &sphere->vertices[at[0]];
+        const SphereVertex *b = &sphere->vertices[at[1]];
+        const SphereVertex *c = &sphere->vertices[at[2]];
+        float b_v = b->texcoord[1] - a->texcoord[1];
+        float c_v = c->texcoord[1] - a->texcoord[1];
+        float area =
+            (b->texcoord[0] - a->texcoord[0]) * c_v - (c->texcoord[0] - a->texcoord[0]) * b_v;
+        float sign = area < 0 ? -1 : 1;
+        for (int i = 0; i < 3; i++) {
+            for (int axis = 0; axis < 3; axis++)
+                tangents[at[i]][axis] += sign * ((b->position[axis] - a->position[axis]) * c_v -
+                                                 (c->position[axis] - a->position[axis]) * b_v);
+            tangents[at[i]][3] = -sign;
+        }
+    }
+    for (size_t i = 0; i < sphere->vertex_count; i++) {
+        float *normal = sphere->vertices[i].normal;
+        glm_vec3_muladds(normal, -glm_vec3_dot(normal, tangents[i]), tangents[i]);
+        // A fine sphere's sums are below what glm_vec3_normalize takes for zero.
+        glm_vec3_scale(tangents[i], 1 / fmaxf(glm_vec3_norm(tangents[i]), FLT_MIN), tangents[i]);
+    }
+    return tangents;
 }

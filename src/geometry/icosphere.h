@@ -31,3 +31,7 @@ void icosphere_use_face_normals(Icosphere *sphere);
 
 // Longitude and latitude. Across the seam u runs past 1, so the texture must repeat.
 void icosphere_use_equirect(Icosphere *sphere);
+
+// Of a sphere of triangles: for each vertex, the unit vector along which u grows, then 1 or -1.
+// That number times normal x tangent points to the picture's top. The caller frees the result.
+float (*icosphere_tangents(const Icosphere *sphere))[4];

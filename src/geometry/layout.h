@@ -29,6 +29,7 @@ typedef struct VertexAttribute {
     int count;
     bool normalized;
     int offset, stride; // LAYOUT_AUTO until layout_arrange
+    int divisor;        // how many instances share one value; 0 if each vertex has its own
 } VertexAttribute;
 
 // A named attribute that follows the one before it.

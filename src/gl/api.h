@@ -13,7 +13,8 @@
     X(BufferSubData) X(CheckFramebufferStatus) X(Clear) X(ClearColor) X(CompileShader) \
     X(CreateProgram) X(CreateShader) X(CullFace) X(DeleteBuffers) X(DeleteFramebuffers) \
     X(DeleteProgram) X(DeleteSamplers) X(DeleteShader) X(DeleteTextures) X(DeleteVertexArrays) \
-    X(DepthFunc) X(DepthMask) X(Disable) X(DrawArrays) X(DrawBuffers) X(DrawElements) X(Enable) \
+    X(DepthFunc) X(DepthMask) X(Disable) X(DrawArrays) X(DrawArraysInstanced) \
+    X(DrawBuffers) X(DrawElements) X(DrawElementsInstanced) X(Enable) \
     X(EnableVertexAttribArray) X(Finish) X(Flush) X(FramebufferTexture2D) X(FrontFace) \
     X(GenBuffers) X(GenFramebuffers) X(GenSamplers) X(GenTextures) X(GenVertexArrays) \
     X(GenerateMipmap) X(GetActiveAttrib) X(GetActiveUniform) X(GetActiveUniformBlockiv) \
@@ -26,7 +27,8 @@
     X(Uniform4uiv) X(UniformBlockBinding) X(UniformMatrix2fv) X(UniformMatrix2x3fv) \
     X(UniformMatrix2x4fv) X(UniformMatrix3fv) X(UniformMatrix3x2fv) X(UniformMatrix3x4fv) \
     X(UniformMatrix4fv) X(UniformMatrix4x2fv) X(UniformMatrix4x3fv) X(UseProgram) \
-    X(VertexAttrib4fv) X(VertexAttribIPointer) X(VertexAttribPointer) X(Viewport)
+    X(VertexAttrib4fv) X(VertexAttribDivisor) X(VertexAttribIPointer) X(VertexAttribPointer) \
+    X(Viewport)
 
 // NULL where the driver has no KHR_debug.
 #define GL_DEBUG_FUNCTIONS(X) X(DebugMessageControl) X(GetDebugMessageLog)

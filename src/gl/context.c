@@ -7,6 +7,7 @@ enum {
     DESKTOP_PROGRAM_POINT_SIZE = 0x8642,
     DESKTOP_POINT_SPRITE = 0x8861,
     DESKTOP_CUBE_MAP_SEAMLESS = 0x884F,
+    DESKTOP_FRAMEBUFFER_SRGB = 0x8DB9,
     DESKTOP_PROFILE_MASK = 0x9126,
     DESKTOP_CORE_PROFILE_BIT = 1,
 };
@@ -55,6 +56,7 @@ static void set_lasting_state(bool is_es) {
         return;
     gl.Enable(DESKTOP_PROGRAM_POINT_SIZE);
     gl.Enable(DESKTOP_CUBE_MAP_SEAMLESS);
+    gl.Enable(DESKTOP_FRAMEBUFFER_SRGB);
     if (!(gl_integer(DESKTOP_PROFILE_MASK) & DESKTOP_CORE_PROFILE_BIT))
         gl.Enable(DESKTOP_POINT_SPRITE);
 }

@@ -5,7 +5,7 @@
 #include "image/image.h"
 
 typedef enum TextureFilter { FILTER_LINEAR, FILTER_NEAREST } TextureFilter;
-typedef enum TextureWrap { WRAP_CLAMP, WRAP_REPEAT, WRAP_MIRROR } TextureWrap;
+typedef enum TextureWrap { WRAP_CLAMP, WRAP_REPEAT, WRAP_MIRROR, WRAP_BORDER } TextureWrap;
 
 // In the order of their enums, then NULL.
 extern const char *const texture_filter_names[];

@@ -77,6 +77,7 @@ void vertex_array_link(VertexArray *array, const VertexFeed *feed, GLuint locati
         return;
     gl.BindVertexArray(array->id);
     gl.EnableVertexAttribArray(location);
+    gl.VertexAttribDivisor(location, (GLuint)feed->attribute.divisor);
     point_at(link, 0);
 }
 
@@ -96,7 +97,12 @@ void vertex_array_draw(const VertexArray *array, GLenum primitive, size_t count)
         if (link->feed.constant)
             gl.VertexAttrib4fv(link->location, link->feed.constant);
     }
-    if (array->index_buffer)
+    if (array->instances && array->index_buffer)
+        gl.DrawElementsInstanced(primitive, (GLsizei)count, gl_types[array->index_type], NULL,
+                                 array->instances);
+    else if (array->instances)
+        gl.DrawArraysInstanced(primitive, 0, (GLsizei)count, array->instances);
+    else if (array->index_buffer)
         gl.DrawElements(primitive, (GLsizei)count, gl_types[array->index_type], NULL);
     else
         gl.DrawArrays(primitive, 0, (GLsizei)count);

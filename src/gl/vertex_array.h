@@ -21,6 +21,7 @@ typedef struct VertexArray {
     Gpu *gpu;
     GLuint id, index_buffer;
     VertexType index_type;
+    int instances; // 0 for a plain draw
     LIST(VertexFeed) feeds;
     LIST(VertexLink) links;
 } VertexArray;

@@ -33,7 +33,7 @@ static bool stands_alone(const Code *code, const Declaration *declaration) {
            code_token_is(code, declaration->end, ";");
 }
 
-// Of two declarations of one uniform, the one that goes; NULL if both are the user's.
+// Of two declarations of one variable, the one that goes; NULL if both are the user's.
 static const Declaration *needless_one(const Code *code, const Declaration *earlier,
                                        const Declaration *later) {
     if (!code_is_added(code, earlier->name))
@@ -44,28 +44,35 @@ static const Declaration *needless_one(const Code *code, const Declaration *earl
 }
 
 // A name that shares its statement gets one that nothing uses.
-static void remove_uniform(Edits *edits, const Declaration *uniform) {
-    if (stands_alone(edits->code, uniform))
-        edits_remove(edits, uniform->first, uniform->end + 1);
+static void remove_variable(Edits *edits, const Declaration *variable) {
+    if (stands_alone(edits->code, variable))
+        edits_remove(edits, variable->first, variable->end + 1);
     else
-        edits_replace(edits, uniform->name,
-                      arena_format(edits->code->unit->arena, "glbake_unused_%zu", uniform->name));
+        edits_replace(edits, variable->name,
+                      arena_format(edits->code->unit->arena, "glbake_unused_%zu", variable->name));
 }
 
-void adapt_repeated_uniforms(Edits *edits) {
+static bool crosses_stage_edge(Storage storage) {
+    return storage == STORAGE_UNIFORM || storage == STORAGE_IN || storage == STORAGE_OUT ||
+           storage == STORAGE_VARYING;
+}
+
+void adapt_repeated_declarations(Edits *edits) {
     const Code *code = edits->code;
     NameMap kept = {0};
     for (size_t i = 0; i < code->declarations.count; i++) {
-        Declaration *uniform = &code->declarations.items[i];
-        if (uniform->storage != STORAGE_UNIFORM)
+        Declaration *variable = &code->declarations.items[i];
+        if (!crosses_stage_edge(variable->storage) || variable->block)
             continue;
-        Span name = code_token(code, uniform->name);
+        Span name = code_token(code, variable->name);
         const Declaration *earlier = name_map_find(&kept, name);
-        const Declaration *dropped = earlier ? needless_one(code, earlier, uniform) : NULL;
+        const Declaration *dropped = earlier && earlier->storage == variable->storage
+                                         ? needless_one(code, earlier, variable)
+                                         : NULL;
         if (dropped)
-            remove_uniform(edits, dropped);
-        if (dropped != uniform)
-            name_map_set(code->unit->arena, &kept, name, uniform);
+            remove_variable(edits, dropped);
+        if (dropped != variable)
+            name_map_set(code->unit->arena, &kept, name, variable);
     }
 }
 

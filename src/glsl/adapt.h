@@ -6,8 +6,9 @@
 // Added GLSL is written as ES 3.00. This respells it for an older version.
 void adapt_added_syntax(Edits *edits, ShaderStage stage);
 
-// Where added code and the user both declare a uniform, keeps one of the two.
-void adapt_repeated_uniforms(Edits *edits);
+// Where added code and the user both declare a uniform, an input or an output, keeps one of the
+// two.
+void adapt_repeated_declarations(Edits *edits);
 
 // An added prototype takes the qualifiers, such as `inout`, of the user's definition.
 void adapt_prototypes(Edits *edits);

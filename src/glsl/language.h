@@ -24,7 +24,14 @@ typedef struct Hint {
     const char *word, *text;
 } Hint;
 
+// What `#include <name>` gives where no folder has such a file.
+typedef struct Chunk {
+    const char *name;
+    const Source *source;
+} Chunk;
+
 typedef LIST(const Source *) Sources;
+typedef LIST(Chunk) Chunks;
 typedef LIST(Hint) Hints;
 typedef LIST(VaryingName) VaryingNames;
 typedef LIST(GlslVersion) GlslVersions;
@@ -37,4 +44,7 @@ typedef struct Language {
     StringList extensions; // asking for one is no error where the driver lacks it
     VaryingNames varyings;
     Hints hints;
+    Chunks includes;
+    const char *include_hint; // for one that is not found
+    bool is_opaque;           // the alpha that a layer's shader writes is not used
 } Language;

@@ -222,3 +222,10 @@ bool line_error(Diag *diag, const SourceLine *line, const char *at, const char *
     arena_finish(&scratch);
     return false;
 }
+
+bool span_starts_like(Span span, Span start) {
+    Span wanted = span_take_token(&start);
+    while (wanted.length && span_equals(wanted, span_take_token(&span)))
+        wanted = span_take_token(&start);
+    return !wanted.length;
+}

@@ -66,3 +66,6 @@ bool directive_is_conditional(Span name);
 // Reports a fault at `at`, which points into the line's code, and shows the line.
 bool line_error(Diag *diag, const SourceLine *line, const char *at, const char *format, ...)
     PRINTF_LIKE(4, 5);
+
+// Whether its first tokens are those of `start`.
+bool span_starts_like(Span span, Span start);

@@ -27,9 +27,10 @@ static bool add_host_files(Unit *unit, Sources files, Diag *diag) {
 static bool add_opening(const ProgramRequest *request, ShaderStage stage, Unit *unit, Diag *diag) {
     unsigned widths = request->variation & (VARIATION_PHONE | VARIATION_HIGHP);
     const char *defines = arena_format(
-        unit->arena, "#define %s\n%s%s%s%s",
+        unit->arena, "#define %s\n%s%s%s%s%s",
         stage == STAGE_VERTEX ? "GLBAKE_VERTEX" : "GLBAKE_FRAGMENT",
         request->is_pass ? "#define GLBAKE_PASS\n" : "",
+        request->language.is_opaque && request->user[stage] ? "#define GLBAKE_OPAQUE\n" : "",
         request->keeps_stored ? "#define GLBAKE_STORED\n" : "",
         request->is_premultiplied ? "#define GLBAKE_PREMULTIPLIED\n" : "",
         request->user[stage] && widths == VARIATION_PHONE ? "#define GLBAKE_NARROW_INTEGERS\n"
@@ -76,13 +77,16 @@ static bool gather_lines(const ProgramSource *source, ShaderStage stage, GlslVer
     bool has_smoothstep = is_known && unit_mentions(earlier, span_of("smoothstep"), true);
     bool divides = is_known && (unit_mentions(earlier, span_of("/"), true) ||
                                 unit_mentions(earlier, span_of("/="), true));
-    unit_init(unit, request->search.inputs->arena, request->search, version);
+    IncludeSearch search = request->search;
+    search.language = &request->language;
+    unit_init(unit, search.inputs->arena, search, version);
     bool ok = add_opening(request, stage, unit, diag) &&
               add_built_in(unit, has_smoothstep ? "smoothstep.glsl" : NULL, diag) &&
               add_built_in(unit, divides ? "division.glsl" : NULL, diag) &&
               (request->user[stage] ? add_user_stage(request, stage, unit, diag)
                                     : add_built_in_stage(source, stage, unit, diag));
-    if (ok)
+    // An include that is not found may be what tells the host.
+    if (unit->size <= LIMIT_SHADER_BYTES && (ok || !earlier))
         unit_list_lines(unit);
     unit_finish(unit);
     return ok;

@@ -45,7 +45,7 @@ bool stage_text_make(ProgramSource *source, ShaderStage stage, Diag *diag) {
     Edits edits = {.code = code};
     MainText main = {0};
     adapt_rename_main(&edits);
-    adapt_repeated_uniforms(&edits);
+    adapt_repeated_declarations(&edits);
     adapt_prototypes(&edits);
     adapt_added_syntax(&edits, stage);
     if (!glsl_version_has_precision(code->unit->version))

@@ -174,10 +174,16 @@ static const Source *find_include(Unit *unit, const Source *from, const char *na
         *failure = arena_format(unit->arena, "cannot read the include \"%s\": %s", path, why);
         return source;
     }
-    *failure = arena_format(unit->arena,
-                            "cannot find the include \"%s\" in %s; add its folder with -I or "
-                            "\"include_dirs\"",
-                            name, text_move(&searched, unit->arena));
+    const Language *language = unit->search.language;
+    *failure = arena_format(unit->arena, "cannot find the include \"%s\" in %s; %s", name,
+                            text_move(&searched, unit->arena),
+                            language && language->include_hint
+                                ? language->include_hint
+                                : "add its folder with -I or \"include_dirs\"");
+    for (size_t i = 0; language && i < language->includes.count; i++) {
+        if (string_equals(language->includes.items[i].name, name))
+            return language->includes.items[i].source;
+    }
     return NULL;
 }
 
@@ -285,8 +291,10 @@ static bool expand_include(Expansion *expansion, const SourceLine *line, Span re
     const char *failure = include_failure(expansion, include);
     if (!failure)
         return expand_guarded(expansion, line, include->file);
-    if (expansion->is_compiled == TRUTH_YES)
+    if (expansion->is_compiled == TRUTH_YES) {
+        emit(expansion, line);
         return line_error(expansion->diag, line, span_take_token(&rest).text, "%s", failure);
+    }
     emit_instead(expansion, line, error_directive(unit->arena, failure));
     return true;
 }
@@ -432,6 +440,19 @@ bool unit_mentions(const Unit *unit, Span word, bool or_added) {
         const SourceLine *line = unit->lines.items[i].line;
         if ((or_added || !line->is_added) && span_has_word(line->code, word))
             return true;
+    }
+    return false;
+}
+
+bool unit_mentions_phrase(const Unit *unit, const char *phrase) {
+    for (size_t i = 0; i < unit->lines.count; i++) {
+        const SourceLine *line = unit->lines.items[i].line;
+        for (Span rest = line->code; !line->is_added && rest.length;) {
+            if (span_starts_like(rest, span_of(phrase)))
+                return true;
+            if (!span_take_token(&rest).length)
+                break;
+        }
     }
     return false;
 }

@@ -3,8 +3,8 @@
 #pragma once
 
 #include "base/inputs.h"
+#include "glsl/language.h"
 #include "glsl/macros.h"
-#include "glsl/version.h"
 
 typedef struct UnitLine {
     const SourceLine *line;
@@ -14,6 +14,7 @@ typedef struct UnitLine {
 typedef struct IncludeSearch {
     Inputs *inputs;
     const StringList *folders; // searched after the including file's own
+    const Language *language;  // its includes come last; may be NULL
 } IncludeSearch;
 
 typedef struct Unit {
@@ -55,3 +56,6 @@ bool unit_has_word(const Unit *unit, const char *word);
 
 // Whether the word is on any line of the user's, or any at all with `or_added`: dead ones too.
 bool unit_mentions(const Unit *unit, Span word, bool or_added);
+
+// Whether these tokens stand in a row on a line of the user's, dead or not.
+bool unit_mentions_phrase(const Unit *unit, const char *phrase);

@@ -167,3 +167,13 @@ size_t varyings_find_unwritten(const Code *vertex, const Code *fragment,
     }
     return 0;
 }
+
+bool varyings_reads_normal(const Code *fragment, const VaryingNames *names) {
+    for (size_t i = 0; i < fragment->declarations.count; i++) {
+        const Declaration *input = &fragment->declarations.items[i];
+        if (is_used_as(fragment, input, STORAGE_IN) &&
+            meaning_of(fragment, input, names) == VARYING_NORMAL)
+            return true;
+    }
+    return false;
+}

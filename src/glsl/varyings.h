@@ -18,3 +18,6 @@ void varyings_write(const Code *vertex, const Code *fragment, const VaryingNames
 // shader does not write; or 0. `names` is NULL unless the vertex shader is a built-in one, in which
 // case `vertex` may be zeroed.
 size_t varyings_find_unwritten(const Code *vertex, const Code *fragment, const VaryingNames *names);
+
+// Under its usual name, or one of these.
+bool varyings_reads_normal(const Code *fragment, const VaryingNames *names);

@@ -12,8 +12,10 @@ enum { MOST_ITEMS = 64, MOST_NAMES = 4096 };
 static bool check_clue(Reader *reader, Field object, void *out) {
     const Clue *clue = out;
     return clue->function || clue->uniforms.count || clue->words.count || clue->lines.count ||
+           clue->undeclared.count || clue->phrases.count ||
            field_error(reader->diag, object,
-                       "give \"function\", \"uniforms\", \"words\" or \"lines\"");
+                       "give \"function\", \"uniforms\", \"words\", \"undeclared\", \"lines\" or "
+                       "\"phrases\"");
 }
 
 static const Param clue_params[] = {
@@ -22,10 +24,18 @@ static const Param clue_params[] = {
     {PARAM(Clue, uniforms, LIST, NULL, "It declares one of these uniforms."), WORDS_PARAM},
     {PARAM(Clue, words, LIST, NULL, "Its code has one of these words."), WORDS_PARAM},
     {PARAM(Clue, lines, LIST, NULL, "One of its lines starts like one of these."), WORDS_PARAM},
+    {PARAM(Clue, undeclared, LIST, NULL, "It uses one of these names and does not declare it."),
+     WORDS_PARAM},
+    {PARAM(Clue, phrases, LIST, NULL,
+           "It has one of these, even in a branch that is not compiled."),
+     WORDS_PARAM},
+    {PARAM(Clue, unversioned, SWITCH, "false", "It has no `#version`.")},
     {PARAM(Clue, without, LIST, NULL, "Its code has none of these words."), WORDS_PARAM},
     {PARAM(Clue, weight, INT, "100",
            "Of all the clues that hold, the heaviest decides. Built-in ones weigh less than 100."),
      .min = 1, .max = 1000},
+    {PARAM(Clue, refusal, TEXT, NULL,
+           "If this clue decides, the shader is refused with this message.")},
     {0},
 };
 
@@ -129,6 +139,21 @@ static bool read_hints(Reader *reader, Field field, void *out) {
     return true;
 }
 
+static bool read_includes(Reader *reader, Field field, void *out) {
+    if (field.value->kind != VALUE_OBJECT)
+        return field_expected(reader->diag, field, "an object of names and files");
+    bool ok = true;
+    for (uint32_t i = 0; i < field.value->count; i++) {
+        Field entry = field_item(reader->arena, field, i);
+        if (value_is_absent(entry.value))
+            continue;
+        Chunk *chunk = LIST_PUSH(reader->arena, (Chunks *)out);
+        chunk->name = entry.value->key;
+        ok &= shader_source_read(reader, entry, &chunk->source);
+    }
+    return ok;
+}
+
 static bool check_host(Reader *reader, Field object, void *out) {
     Host *host = out;
     if (!field_has(object, "picture_wrap"))
@@ -198,6 +223,18 @@ static const Param host_params[] = {
                   "As `epilogue`, for a vertex shader."),
      SOURCES_PARAM},
     {PARAM(Host, vertex_entry, TEXT, "\"main\"", "As `entry`, for a vertex shader.")},
+    {PARAM(Host, vertex_phrase, TEXT, NULL,
+           "A fragment shader that has this in it is the vertex shader too, unless the job gives "
+           "one.")},
+    {LANGUAGE_KEY(
+         "includes", includes, CUSTOM, NULL,
+         "The code that `#include <NAME>` gives, for each name, where no folder has such a file."),
+     .read = read_includes, .schema = "{\"type\": \"object\"}"},
+    {LANGUAGE_KEY("include_hint", include_hint, TEXT, NULL,
+                  "Advice for an include that is not found.")},
+    {PARAM(Host, parameter_pragma, TEXT, NULL,
+           "With `parameter` here, `#pragma parameter NAME \"LABEL\" DEFAULT MIN MAX` gives a "
+           "uniform its default and its range.")},
     {PARAM(Host, uniforms, FIELD, NULL,
            "What a uniform gets if the job gives it nothing, written as in a layer."),
      .schema = "{\"type\": \"object\"}"},
@@ -211,6 +248,8 @@ static const Param host_params[] = {
      .read = read_varyings, .schema = SHADER_NAMES_SCHEMA},
     {PARAM(Host, pictures, LIST, NULL, "The samplers that each `-i` feeds, the main one first."),
      WORDS_PARAM},
+    {PARAM(Host, default_sampler, TEXT, NULL,
+           "A `sampler2D` that nothing feeds reads what this one does.")},
     {PARAM(Host, origin, CHOICE, "\"bottom_left\"",
            "Where texture coordinates start on a `shader` layer. Pictures are upright either way."),
      .choices = (const char *const[]){"bottom_left", "top_left", NULL}},
@@ -223,6 +262,11 @@ static const Param host_params[] = {
      .choices = texture_wrap_names},
     {PARAM(Host, premultiplied, SWITCH, "false",
            "Textures, a sprite's vertex colour and the output are multiplied by their alpha.")},
+    {PARAM(Host, divides_alpha, SWITCH, "false",
+           "A lone shader's `alpha` is `straight` by default, not `stored`, so `premultiplied` "
+           "holds for it too.")},
+    {LANGUAGE_KEY("opaque", is_opaque, SWITCH, "false",
+                  "The alpha that a layer's shader writes is taken as 1.")},
     {PARAM(Host, clear_passes, SWITCH, "true", "The default for a pass's `clear`.")},
     {PARAM(Host, passes, LIST, NULL, "The passes that it makes from a layer's own shader."),
      PARAM_OF_OBJECTS(HostPass, &host_pass_table), .max = MOST_ITEMS},

@@ -9,8 +9,9 @@ typedef PARAM_ITEMS(const char *) Words;
 
 // One sign that a shader is this host's. Every part that is given must hold.
 typedef struct Clue {
-    const char *function;
-    Words uniforms, words, lines, without;
+    const char *function, *refusal;
+    Words uniforms, words, undeclared, lines, phrases, without;
+    bool unversioned;
     int weight;
 } Clue;
 
@@ -31,13 +32,14 @@ typedef struct Host {
     PARAM_ITEMS(Clue) known_by;
     Language language;
     const char *entry, *vertex_entry, *cube_entry;
+    const char *vertex_phrase, *parameter_pragma, *default_sampler;
     const char *defines; // #define lines
     Field uniforms, attributes;
     Words pictures;
     Origin origin;
     TextureFilter filter;
     TextureWrap wrap, picture_wrap;
-    bool mipmaps, premultiplied, comment_defaults, clear_passes;
+    bool mipmaps, premultiplied, divides_alpha, comment_defaults, clear_passes;
     PARAM_ITEMS(HostPass) passes;
 } Host;
 

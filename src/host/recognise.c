@@ -18,18 +18,28 @@ static bool has_word(const StageSource *stage, const char *word) {
     return unit_has_word(&stage->unit, word);
 }
 
-static bool starts_like(Span line, Span start) {
-    Span wanted = span_take_token(&start);
-    while (wanted.length && span_equals(wanted, span_take_token(&line)))
-        wanted = span_take_token(&start);
-    return !wanted.length;
+// The first use is not a declaration, nor a member.
+static bool leaves_undeclared(const StageSource *stage, const char *name) {
+    const Code *code = &stage->code;
+    for (size_t at = 1; at < code->text.count; at++) {
+        if (!code_token_is(code, at, name) || code_is_added(code, at))
+            continue;
+        Span before = code_token(code, at - 1);
+        return span_is(before, "return") ||
+               (!span_is_word(before) && !code_token_is_one_of(code, at - 1, ",.]"));
+    }
+    return false;
+}
+
+static bool has_phrase(const StageSource *stage, const char *phrase) {
+    return unit_mentions_phrase(&stage->unit, phrase);
 }
 
 static bool has_line(const StageSource *stage, const char *start) {
     for (size_t i = 0; i < stage->unit.lines.count; i++) {
         const UnitLine *line = &stage->unit.lines.items[i];
         if (line->is_compiled != TRUTH_NO && !line->line->is_added &&
-            starts_like(line->line->code, span_of(start)))
+            span_starts_like(line->line->code, span_of(start)))
             return true;
     }
     return false;
@@ -51,7 +61,11 @@ static const char *follow_clue(const Clue *clue, const ProgramSource *source, Ar
     const char *uniform = first_found(source, clue->uniforms, declares_uniform);
     const char *word = first_found(source, clue->words, has_word);
     const char *line = first_found(source, clue->lines, has_line);
-    if ((clue->function &&
+    const char *undeclared = first_found(source, clue->undeclared, leaves_undeclared);
+    const char *phrase = first_found(source, clue->phrases, has_phrase);
+    if ((clue->undeclared.count && !undeclared) || (clue->phrases.count && !phrase) ||
+        (clue->unversioned && source->stages[STAGE_FRAGMENT].written.number) ||
+        (clue->function &&
          !defines_function(&source->stages[STAGE_FRAGMENT].code, clue->function)) ||
         (clue->uniforms.count && !uniform) || (clue->words.count && !word) ||
         (clue->lines.count && !line) || first_found(source, clue->without, has_word))
@@ -59,13 +73,30 @@ static const char *follow_clue(const Clue *clue, const ProgramSource *source, Ar
     return clue->function ? arena_format(arena, "it defines %s()", clue->function)
            : uniform      ? arena_format(arena, "it declares the uniform %s", uniform)
            : word         ? arena_format(arena, "it uses %s", word)
+           : undeclared   ? arena_format(arena, "it uses %s and does not declare it", undeclared)
+           : phrase       ? arena_format(arena, "it has \"%s\"", phrase)
                           : arena_format(arena, "it has the line \"%s\"", line);
 }
 
-const Host *host_recognise(HostList hosts, const ProgramSource *source, Arena *arena,
-                           const char **reason) {
+static bool has_clues(const Host *host) {
+    for (size_t i = 0; i < host->known_by.count; i++) {
+        if (!host->known_by.items[i].refusal)
+            return true;
+    }
+    return false;
+}
+
+const Host *host_by_default(HostList hosts) {
+    for (size_t i = 0; i < hosts.count; i++) {
+        if (!has_clues(hosts.items[i]))
+            return hosts.items[i];
+    }
+    return hosts.items[0];
+}
+
+Recognition host_recognise(HostList hosts, const ProgramSource *source, Arena *arena) {
     bool has_main = defines_function(&source->stages[STAGE_FRAGMENT].code, "main");
-    const Host *best = NULL;
+    Recognition best = {host_by_default(hosts), "nothing in it points to another host", NULL};
     int best_weight = 0;
     for (size_t h = 0; h < hosts.count; h++) {
         const Host *host = hosts.items[h];
@@ -76,18 +107,10 @@ const Host *host_recognise(HostList hosts, const ProgramSource *source, Arena *a
             const char *found =
                 clue->weight > best_weight ? follow_clue(clue, source, arena) : NULL;
             if (found) {
-                best = host;
+                best = (Recognition){host, found, clue->refusal};
                 best_weight = clue->weight;
-                *reason = found;
             }
         }
     }
-    if (best)
-        return best;
-    *reason = "nothing in it points to another host";
-    for (size_t h = 0; h < hosts.count; h++) {
-        if (!hosts.items[h]->known_by.count)
-            return hosts.items[h];
-    }
-    return hosts.items[0];
+    return best;
 }

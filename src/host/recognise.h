@@ -4,7 +4,14 @@
 #include "glsl/program_source.h"
 #include "host/host_file.h"
 
-// `source` has been inspected with no host. `reason` is set to such as "it defines mainImage()".
-// If no clue holds, the result is the first of the hosts that has none, or else the first.
-const Host *host_recognise(HostList hosts, const ProgramSource *source, Arena *arena,
-                           const char **reason);
+typedef struct Recognition {
+    const Host *host;
+    const char *reason;  // such as "it defines mainImage()"
+    const char *refusal; // why the shader cannot run, or NULL
+} Recognition;
+
+// For when no clue holds: the first host that has none, or else the first.
+const Host *host_by_default(HostList hosts);
+
+// `source` has been inspected with no host.
+Recognition host_recognise(HostList hosts, const ProgramSource *source, Arena *arena);

@@ -1,6 +1,7 @@
 #include "job/job_table.h"
 
 #include "base/limits.h"
+#include "import/layers.h"
 #include "material/short_forms.h"
 #include "param/numbers.h"
 
@@ -215,7 +216,14 @@ static bool read_job(JobKeys *keys, const JobFile *file, Diag *diag) {
     Job *job = &keys->job;
     const JobOptions *options = file->options;
     Reader reader = {&job->arena, diag, &job->inputs};
-    Field root = field_root(&job->root);
+    // This follows the cases and overrides, which see a layer as it was written.
+    Value *imported = ARENA_NEW(&job->arena, Value, 1);
+    value_seal(&job->root);
+    *imported = job->root;
+    if (!import_layers(&reader, options->dialect,
+                       options->pictures.count || options->uniforms.count, imported))
+        return false;
+    Field root = field_root(imported);
     Field layers = field_member(&job->arena, root, "layers");
     bool ok = param_read_table(&reader, root, &job_table, keys);
     if (!layers.value)
@@ -228,8 +236,10 @@ static bool read_job(JobKeys *keys, const JobFile *file, Diag *diag) {
     }
     ok &= set_sizes(job, field_member(&job->arena, root, "size"), diag);
     job->is_lone_shader = is_lone_shader(job);
-    if (job->is_lone_shader && !field_has(root, "alpha"))
+    if (job->is_lone_shader && !field_has(root, "alpha")) {
         job->stage.alpha = ALPHA_STORED;
+        job->load.open_alpha = &job->stage.alpha;
+    }
     ok &= load_layers(keys, &reader, options);
     return check_totals(job, layers, diag) && ok;
 }

@@ -101,7 +101,7 @@ Drawing *drawing_create(const Layer *layer, Canvas *canvas, const Scene *scene, 
     Arena *arena = &canvas->gpu.arena;
     Drawing *drawing = ARENA_NEW(arena, Drawing, 1);
     *drawing = (Drawing){layer, canvas, NULL, ARENA_NEW(arena, PassRun, count),
-                         ARENA_NEW(arena, PassResult, count)};
+                         ARENA_NEW(arena, PassResult, count + 1)};
     bool is_made = true;
     for (size_t i = 0; i < count; i++)
         is_made &= create_pass(drawing, i, scene, diag);

@@ -2,6 +2,8 @@
 #include "base/limits.h"
 #include "layers/solid.h"
 
+#include <stdlib.h>
+
 typedef enum Shading { SHADING_SMOOTH, SHADING_FLAT, SHADING_UNLIT } Shading;
 typedef enum Mapping { MAPPING_NET, MAPPING_EQUIRECT } Mapping;
 
@@ -20,7 +22,7 @@ typedef struct IcosphereLayer {
 
 typedef struct IcosphereRun {
     LayerRun run;
-    GLuint buffer;
+    GLuint buffer, tangents;
     size_t index_count;
     int built_subdivisions; // 0 until it is first built
     bool built_wireframe;
@@ -98,6 +100,8 @@ static bool prepare_icosphere(LayerRun *run, const Scene *scene, Diag *diag) {
     const IcosphereLayer *self = (const IcosphereLayer *)run->layer;
     ((IcosphereRun *)run)->buffer =
         vertex_array_add_buffer(&run->vertices, layout, COUNT_OF(layout));
+    static const VertexAttribute tangent = VERTEX_ATTRIBUTE("a_tangent", VERTEX_FLOAT, 4);
+    ((IcosphereRun *)run)->tangents = vertex_array_add_buffer(&run->vertices, &tangent, 1);
     vertex_array_add_constant(&run->vertices, "a_color", run->color);
     Sampling sampling = {.filter = self->solid.filter,
                          .wrap_x = self->mapping == MAPPING_EQUIRECT ? WRAP_REPEAT : WRAP_CLAMP,
@@ -117,8 +121,18 @@ static void shape_sphere(const IcosphereLayer *self, bool is_wireframe, Icospher
         icosphere_use_face_normals(sphere);
     if (maps_vertices)
         icosphere_use_equirect(sphere);
-    if (is_wireframe)
-        icosphere_to_edges(sphere);
+}
+
+static void fill_tangents(const IcosphereRun *state, const Icosphere *sphere) {
+    const VertexArray *array = &state->run.vertices;
+    bool is_read = false;
+    for (size_t i = 0; i < array->links.count; i++)
+        is_read |= array->links.items[i].feed.buffer == state->tangents;
+    if (!is_read)
+        return;
+    float(*tangents)[4] = icosphere_tangents(sphere);
+    vertex_buffer_fill(state->tangents, tangents, sphere->vertex_count * sizeof *tangents);
+    free(tangents);
 }
 
 static void update_icosphere(LayerRun *run, const Scene *scene) {
@@ -131,6 +145,9 @@ static void update_icosphere(LayerRun *run, const Scene *scene) {
     Icosphere sphere;
     icosphere_init(&sphere, subdivisions);
     shape_sphere(self, is_wireframe, &sphere);
+    fill_tangents(state, &sphere);
+    if (is_wireframe)
+        icosphere_to_edges(&sphere);
     vertex_buffer_fill(state->buffer, sphere.vertices, sphere.vertex_count * sizeof(SphereVertex));
     vertex_array_set_indices(&run->vertices, VERTEX_UINT, sphere.indices, sphere.index_count);
     state->index_count = sphere.index_count;

@@ -1,6 +1,7 @@
 #include "layers/passes.h"
 
 #include "base/limits.h"
+#include "layers/bare_3d.h"
 
 static const char *const blend_mode_names[] = {"normal", "add",     "multiply",
                                                "screen", "replace", NULL};
@@ -82,7 +83,7 @@ bool layer_read(Reader *reader, Field field, void *out) {
     const LayerType *type = read_type(reader, field);
     if (!type)
         return false;
-    Layer *layer = arena_alloc(reader->arena, 1, type->layer_size);
+    Layer *layer = arena_alloc(reader->arena, 1, bare_3d_layer_size(type));
     layer->type = type;
     layer->field = layer->shaders.field = field;
     if (!param_read_table(reader, field, type->table, layer))
@@ -117,6 +118,9 @@ bool layer_build_shaders(Layer *layer, Load *load) {
 
 bool layer_load(Layer *layer, Load *load) {
     if (!layer_inspect_shaders(layer, load))
+        return false;
+    if (bare_3d_is_wanted(layer, load) &&
+        !(bare_3d_make_icosphere(layer, load) && layer_inspect_shaders(layer, load)))
         return false;
     layer->shaders.source->request.output = layer->output.pass ? NULL : layer->output.output;
     return passes_load(layer, load);

@@ -90,7 +90,7 @@ typedef struct LayerType {
 
 // Ends with NULL.
 extern const LayerType *const layer_types[];
-extern const LayerType shader_layer;
+extern const LayerType shader_layer, icosphere_layer;
 
 // A PARAM_CUSTOM reader for a `Layer *`, which stays NULL if the layer has a fault.
 bool layer_read(Reader *reader, Field field, void *out);

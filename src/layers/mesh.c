@@ -1,3 +1,4 @@
+#include "base/limits.h"
 #include "layers/mesh_data.h"
 #include "layers/solid.h"
 
@@ -7,7 +8,7 @@ typedef struct MeshLayer {
     Solid solid;
     PARAM_ITEMS(MeshBuffer) buffers;
     Field indices;
-    int primitive;
+    int primitive, instances;
     Cull cull;
     TextureWrap wrap;
     Track point_size;
@@ -55,20 +56,41 @@ static void name_for_built_in_shader(VertexAttribute *attribute) {
     }
 }
 
+// In the first buffer of that rate; 0 if there is none.
+static size_t count_entries(const MeshLayer *mesh, BufferRate per) {
+    for (size_t i = 0; i < mesh->buffers.count; i++) {
+        if (mesh->buffers.items[i].per == per)
+            return mesh->buffers.items[i].vertex_count;
+    }
+    return 0;
+}
+
 static bool check_buffer_fits(Reader *reader, Field field, const MeshLayer *mesh,
                               MeshBuffer *buffer) {
     for (size_t i = 0; i < buffer->layout.count; i++) {
         VertexAttribute *attribute = &buffer->layout.items[i];
+        attribute->divisor =
+            buffer->per == PER_MESH ? LIMIT_INSTANCES : buffer->per == PER_INSTANCE;
         if (!mesh->solid.layer.shaders.vertex)
             name_for_built_in_shader(attribute);
         if (count_attributes(mesh, attribute->name, attribute->location) > 1)
             return field_error(reader->diag, field,
                                "layout entry %zu has the name or location of another attribute", i);
     }
-    size_t wanted = mesh->buffers.items[0].vertex_count;
-    return buffer->vertex_count == wanted ||
-           field_error(reader->diag, field, "this buffer has %zu vertices, but the first has %zu",
-                       buffer->vertex_count, wanted);
+    size_t count = buffer->vertex_count;
+    if (buffer->per == PER_MESH)
+        return count == 1 ||
+               field_error(reader->diag, field, "a buffer per mesh has one entry, not %zu", count);
+    if (buffer->per == PER_INSTANCE && count > LIMIT_INSTANCES)
+        return field_error(reader->diag, field, "this buffer has %zu instances; the limit is %d",
+                           count, LIMIT_INSTANCES);
+    if (buffer->per == PER_INSTANCE && count < (size_t)mesh->instances)
+        return field_error(reader->diag, field, "this buffer has %zu instances, but %d are drawn",
+                           count, mesh->instances);
+    size_t wanted = count_entries(mesh, buffer->per);
+    return count == wanted ||
+           field_error(reader->diag, field, "this buffer has %zu %s, but the first has %zu", count,
+                       buffer->per == PER_VERTEX ? "vertices" : "instances", wanted);
 }
 
 static bool check_built_in_needs(Reader *reader, Field object, const MeshLayer *mesh) {
@@ -91,7 +113,10 @@ static bool check_mesh(Reader *reader, Field object, void *out) {
         ok &= check_buffer_fits(reader, field_item(reader->arena, buffers, i), mesh,
                                 &mesh->buffers.items[i]);
     ok &= check_built_in_needs(reader, object, mesh);
-    mesh->draw_count = mesh->buffers.items[0].vertex_count;
+    mesh->instances = mesh->instances ? mesh->instances : (int)count_entries(mesh, PER_INSTANCE);
+    mesh->draw_count = count_entries(mesh, PER_VERTEX);
+    if (!mesh->draw_count)
+        return field_error(reader->diag, buffers, "no buffer is per vertex");
     if (mesh->indices.value) {
         if (!mesh_indices_read(reader, mesh->indices, mesh->draw_count, &mesh->index_data))
             return false;
@@ -114,6 +139,9 @@ static const Param mesh_params[] = {
            "A list, or `{\"file\": PATH, \"type\": \"ubyte\", \"ushort\" or \"uint\"}`."),
      .schema = "{\"anyOf\": [{\"type\": \"array\", \"items\": {\"type\": \"integer\", \"minimum\": "
                "0}}, {\"type\": \"object\", \"required\": [\"file\", \"type\"]}]}"},
+    {PARAM(MeshLayer, instances, INT, NULL,
+           "How many times it is drawn. By default, once for each entry of a buffer per instance."),
+     .flags = PARAM_LIMIT, .min = 1, .max = LIMIT_INSTANCES},
     {PARAM(MeshLayer, primitive, CHOICE, "\"triangles\"", "What the vertices make."),
      .choices = primitive_names},
     {PARAM(MeshLayer, cull, CHOICE, "\"none\"",
@@ -163,6 +191,7 @@ static bool prepare_mesh(LayerRun *run, const Scene *scene, Diag *diag) {
             vertex_array_add_constant(&run->vertices, built_in_inputs[i].name,
                                       built_in_inputs[i].absent);
     }
+    run->vertices.instances = mesh->instances;
     const MeshIndices *indices = &mesh->index_data;
     if (indices->bytes)
         vertex_array_set_indices(&run->vertices, indices->type, indices->bytes, indices->count);

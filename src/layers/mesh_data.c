@@ -188,12 +188,15 @@ static const Param buffer_params[] = {
      .max = LARGEST_OFFSET},
     {PARAM(MeshBuffer, stride, INT, NULL, "From one vertex to the next; by default, no gap."),
      .unit = "bytes", .min = 1, .max = LONGEST_STRIDE},
+    {PARAM(MeshBuffer, per, CHOICE, "\"vertex\"",
+           "What it has one entry for. With `mesh`, its attributes are constants."),
+     .choices = (const char *const[]){"vertex", "instance", "mesh", NULL}},
     {0},
 };
 
 const ParamTable mesh_buffer_table = {
     .name = "buffer",
-    .doc = "One vertex buffer of a mesh. All of a mesh's buffers hold the same number of vertices.",
+    .doc = "One vertex buffer of a mesh. Those with the same `per` hold as many entries.",
     .params = buffer_params,
     .check = check_buffer,
 };

@@ -5,10 +5,13 @@
 #include "geometry/layout.h"
 #include "param/param.h"
 
+typedef enum BufferRate { PER_VERTEX, PER_INSTANCE, PER_MESH } BufferRate;
+
 typedef struct MeshBuffer {
     PARAM_ITEMS(VertexAttribute) layout;
     Field data, file;
     int offset, stride;
+    BufferRate per;
 
     const uint8_t *bytes;
     size_t size, vertex_count;

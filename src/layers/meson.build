@@ -1,4 +1,5 @@
 sources += files(
+  'bare_3d.c',
   'drawing.c',
   'host_passes.c',
   'icosphere.c',

@@ -2,6 +2,7 @@
 
 #include "base/limits.h"
 #include "layers/host_passes.h"
+#include "param/expression.h"
 
 #include <string.h>
 
@@ -11,11 +12,15 @@ static bool check_pass(Reader *reader, Field object, void *out) {
     pass->blend |= pass->over && !field_has(object, "blend");
     if (field_has(object, "size") && field_has(object, "scale"))
         return field_error(reader->diag, object, "give only one of \"size\" and \"scale\"");
+    if (field_has(object, "size") && (pass->width.value || pass->height.value))
+        return field_error(reader->diag, object, "a \"size\" takes no \"width\" or \"height\"");
     if (pass->cube && (pass->geometry || pass->over))
         return field_error(reader->diag, object, "a \"cube\" takes no \"geometry\" or \"over\"");
     return !pass->cube || (pass->size[0] > 0 && pass->size[0] == pass->size[1]) ||
            field_error(reader->diag, object, "a \"cube\" needs a \"size\", and a square one");
 }
+
+#define SIDE_SCHEMA "{\"anyOf\": [{\"type\": \"number\"}, {\"type\": \"string\"}]}"
 
 static const Param pass_params[] = {
     {PARAM(Pass, name, TEXT, NULL, "What `{\"pass\": NAME}` calls it."), .flags = PARAM_REQUIRED},
@@ -24,8 +29,14 @@ static const Param pass_params[] = {
     {PARAM(Pass, size, NUMBER, NULL, "Or its size whatever the frame's is."), .width = 2,
      .unit = "texels", .flags = PARAM_WHOLE | PARAM_SPREAD | PARAM_LIMIT, .min = 1,
      .max = LIMIT_PICTURE_SIDE},
-    {PARAM(Pass, format, CHOICE, "\"rgba32f\"", "Floats of 32 or 16 bits, or bytes from 0 to 1."),
-     .choices = (const char *const[]){"rgba32f", "rgba16f", "rgba8", NULL}},
+    {PARAM(Pass, width, FIELD, NULL,
+           "Or its width alone, as a number or [an expression](shaders.md#sizes) such as "
+           "`\"$WIDTH / 4\"`."),
+     .schema = SIDE_SCHEMA},
+    {PARAM(Pass, height, FIELD, NULL, "Its height, likewise."), .schema = SIDE_SCHEMA},
+    {PARAM(Pass, format, CHOICE, "\"rgba32f\"",
+           "Floats of 32 or 16 bits, or bytes from 0 to 1, which `srgba8` spaces as sRGB does."),
+     .choices = (const char *const[]){"rgba32f", "rgba16f", "rgba8", "srgba8", NULL}},
     {PARAM(Pass, geometry, SWITCH, "false",
            "Draw the layer's own shape, with a depth of its own, and not the whole target.")},
     {PARAM(Pass, cube, SWITCH, "false", "Draw the six faces of a cube map.")},
@@ -55,7 +66,7 @@ bool pass_is_premultiplied(const Pass *pass) {
 }
 
 GLenum pass_gl_format(const Pass *pass) {
-    return (const GLenum[]){GL_RGBA32F, GL_RGBA16F, GL_RGBA8}[pass->format];
+    return (const GLenum[]){GL_RGBA32F, GL_RGBA16F, GL_RGBA8, GL_SRGB8_ALPHA8}[pass->format];
 }
 
 static size_t find_pass(const Layer *layer, const char *name) {
@@ -120,15 +131,74 @@ static MaterialSpec inherit(const Pass *pass, const MaterialSpec *layer) {
     return own;
 }
 
-static bool size_pass(Pass *pass, Load *load) {
+typedef struct Sizing {
+    const Layer *layer;
+    const Pass *pass;
+    const Load *load;
+} Sizing;
+
+// NAME_WIDTH or NAME_HEIGHT, of a picture that the pass reads or of an earlier pass.
+static bool look_up_side(const Sizing *sizing, const char *name, double *number) {
+    const char *end = strrchr(name, '_');
+    bool is_width = end && string_equals(end, "_WIDTH");
+    if (!end || (!is_width && !string_equals(end, "_HEIGHT")))
+        return false;
+    name = arena_copy(sizing->load->reader->arena, name, (size_t)(end - name));
+    const UniformSpec *uniform = material_spec_find(&sizing->pass->drawn->shaders, name);
+    if (uniform && uniform->kind == SPEC_SAMPLER)
+        uniform = material_spec_find(&sizing->pass->drawn->shaders, uniform->text);
+    const Pass *other = sizing->layer->passes.items + find_pass(sizing->layer, name);
+    if (uniform && uniform->kind == SPEC_PICTURE)
+        *number = is_width ? uniform->picture.width : uniform->picture.height;
+    else if (other < sizing->pass)
+        *number = is_width ? other->stage.width : other->stage.height;
+    else
+        return false;
+    return true;
+}
+
+static const char *look_up(void *context, const char *name, double *number) {
+    const Sizing *sizing = context;
+    const Stage *stage = sizing->load->stage;
+    Arena *arena = sizing->load->reader->arena;
+    if (string_equals(name, "WIDTH") || string_equals(name, "HEIGHT")) {
+        *number = *name == 'W' ? stage->width : stage->height;
+        return NULL;
+    }
+    const UniformSpec *uniform = material_spec_find(&sizing->pass->drawn->shaders, name);
+    if (!uniform && look_up_side(sizing, name, number))
+        return NULL;
+    if (!uniform || uniform->kind != SPEC_NUMBERS || uniform->track.width != 1)
+        return arena_format(arena,
+                            "$%s is not $WIDTH, $HEIGHT, a uniform set to one number, or the "
+                            "_WIDTH or _HEIGHT of a picture or an earlier pass",
+                            name);
+    if (!track_is_constant(&uniform->track))
+        return arena_format(arena, "$%s is animated, but a pass keeps one size", name);
+    *number = uniform->track.values[0];
+    return NULL;
+}
+
+// An absent field leaves `side` as it is.
+static bool evaluate_side(Sizing sizing, Field field, double *side) {
+    if (field.value && !expression_evaluate(sizing.load->reader, field, look_up, &sizing, side))
+        return false;
+    *side = fmax(floor(*side), 1);
+    return true;
+}
+
+// This follows the building of its shaders, which finds their uniforms and pictures.
+static bool size_pass(const Layer *layer, Pass *pass, Load *load) {
     const Stage *stage = load->stage;
     double width = pass->size[0] > 0 ? pass->size[0] : fmax(round(stage->width * pass->scale), 1);
     double height = pass->size[1] > 0 ? pass->size[1] : fmax(round(stage->height * pass->scale), 1);
     pass->stage = *stage;
     // Bytes cannot hold what an inspection looks for.
-    if ((load->variation & VARIATION_RAW) && pass->format == PASS_RGBA8)
+    if ((load->variation & VARIATION_RAW) && pass->format >= PASS_RGBA8)
         pass->format = PASS_RGBA32F;
-    if (!stage_check_frame_size(width, height, pass->shaders.field, load->reader->diag))
+    if (!evaluate_side((Sizing){layer, pass, load}, pass->width, &width) ||
+        !evaluate_side((Sizing){layer, pass, load}, pass->height, &height) ||
+        !stage_check_frame_size(width, height, pass->shaders.field, load->reader->diag))
         return false;
     pass->stage.width = (int)width;
     pass->stage.height = (int)height;
@@ -151,7 +221,6 @@ static bool load_pass(const Layer *layer, Pass *pass, Load *load) {
     }
     pass->drawn->shaders = inherit(pass, &layer->shaders);
     pass->shaders.is_layers_shader = pass->drawn->shaders.is_layers_shader;
-    bool ok = size_pass(pass, load);
     if (!layer_inspect_shaders(pass->drawn, load))
         return false;
     MaterialSpec *shaders = &pass->drawn->shaders;
@@ -161,7 +230,8 @@ static bool load_pass(const Layer *layer, Pass *pass, Load *load) {
         if (!material_spec_find(shaders, layer->shaders.defaults.items[i].name))
             *LIST_PUSH(reader->arena, &shaders->defaults) = layer->shaders.defaults.items[i];
     }
-    ok &= build(layer, pass->drawn, load);
+    bool ok = build(layer, pass->drawn, load);
+    ok &= size_pass(layer, pass, load);
     bool clears =
         !pass->is_hosts && field_has(field, "clear") ? pass->clear : shaders->host->clear_passes;
     // A shader that draws every texel each time has nothing to keep.
@@ -207,7 +277,7 @@ static void note_reads(Layer *layer, const MaterialSpec *shaders, size_t reader,
 
 static double count_bytes(const Pass *pass) {
     double colors = fmax((double)pass->drawn->shaders.source->outputs.count, 1) *
-                    (const int[]){16, 8, 4}[pass->format] * (pass->has_mipmaps ? 4.0 / 3 : 1);
+                    (const int[]){16, 8, 4, 4}[pass->format] * (pass->has_mipmaps ? 4.0 / 3 : 1);
     return (colors + 4 * pass->geometry) * pass->stage.width * pass->stage.height *
            (pass->cube ? 6 : 1) * (pass->swaps ? 2 : 1);
 }

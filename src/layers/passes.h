@@ -3,12 +3,13 @@
 
 #include "layers/layer.h"
 
-typedef enum PassFormat { PASS_RGBA32F, PASS_RGBA16F, PASS_RGBA8 } PassFormat;
+typedef enum PassFormat { PASS_RGBA32F, PASS_RGBA16F, PASS_RGBA8, PASS_SRGBA8 } PassFormat;
 
 typedef struct Pass {
     MaterialSpec shaders; // as written; `drawn` has them as loaded
     const char *name, *over;
     double scale, size[2];
+    Field width, height;
     PassFormat format;
     bool geometry, cube, blend, clear;
     bool is_hosts;

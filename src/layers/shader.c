@@ -16,6 +16,7 @@ static const ParamTable shader_table = {
 static bool load_shader(Layer *layer, Load *load) {
     (void)load;
     material_spec_define(&layer->shaders, "GLBAKE_HAS_TEXCOORD");
+    material_spec_define(&layer->shaders, "GLBAKE_CANVAS");
     return true;
 }
 
@@ -23,13 +24,20 @@ static bool prepare_shader(LayerRun *run, const Scene *scene, Diag *diag) {
     (void)scene;
     (void)diag;
     static const VertexAttribute layout[] = {VERTEX_ATTRIBUTE("a_position", VERTEX_FLOAT, 2),
-                                             VERTEX_ATTRIBUTE("a_texCoord", VERTEX_FLOAT, 2)};
+                                             VERTEX_ATTRIBUTE("a_texCoord", VERTEX_FLOAT, 2),
+                                             VERTEX_ATTRIBUTE("a_fraction", VERTEX_FLOAT, 2)};
     float bottom = layer_is_bottom_first(run->layer) ? 0 : 1;
-    const float vertices[4][4] = {
-        {-1, -1, 0, bottom}, {1, -1, 1, bottom}, {-1, 1, 0, 1 - bottom}, {1, 1, 1, 1 - bottom}};
+    const float vertices[4][6] = {{-1, -1, 0, bottom, 0, 0},
+                                  {1, -1, 1, bottom, 1, 0},
+                                  {-1, 1, 0, 1 - bottom, 0, 1},
+                                  {1, 1, 1, 1 - bottom, 1, 1}};
     vertex_buffer_fill(vertex_array_add_buffer(&run->vertices, layout, COUNT_OF(layout)), vertices,
                        sizeof vertices);
+    static const float normal[4] = {0, 0, 1, 0};
+    static const float tangent[4] = {1, 0, 0, 1};
     vertex_array_add_constant(&run->vertices, "a_color", run->color);
+    vertex_array_add_constant(&run->vertices, "a_normal", normal);
+    vertex_array_add_constant(&run->vertices, "a_tangent", tangent);
     return true;
 }
 

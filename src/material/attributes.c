@@ -67,19 +67,27 @@ static bool check_map(const MaterialSpec *spec, const VertexArray *array, Diag *
     return ok;
 }
 
-// A matrix takes one location for each column.
+// A matrix takes one location for each column, which a layout may name as NAME[0] and so on.
 static bool link_column(const MaterialSpec *spec, VertexArray *array, const ProgramInput *input,
                         int column, Diag *diag) {
     const char *mapped = mapped_name(spec->attributes, input->name);
     const VertexFeed *feed = NULL;
     if (input->type->columns == 1)
         feed = feed_by_name(array, mapped ? mapped : input->name, mapped != NULL);
+    else
+        feed = feed_by_name(array, arena_format(&array->gpu->arena, "%s[%d]", input->name, column),
+                            false);
     if (!feed && spec->vertex)
         feed = feed_by_location(array, input->location + column);
     const char *by_host = mapped_name(spec->host->attributes, input->name);
     if (!feed && by_host && input->type->columns == 1)
         feed = feed_by_name(array, by_host, true);
     Place place = program_source_place(spec->source, input->name);
+    if (!feed && input->type->columns > 1)
+        return diag_error(diag, place,
+                          "nothing feeds column %d of the attribute \"%s\"; in a mesh's layout, "
+                          "name it \"%s[%d]\"",
+                          column, input->name, input->name, column);
     if (!feed)
         return diag_error(diag, place,
                           "nothing feeds the attribute \"%s\"; the layer has %s, and "
@@ -100,8 +108,10 @@ bool material_link_attributes(const Material *material, const MaterialSpec *spec
     bool ok = true;
     for (size_t i = 0; i < material->program.inputs.count; i++) {
         const ProgramInput *input = &material->program.inputs.items[i];
-        for (int column = 0; column < input->type->columns; column++)
-            ok &= link_column(spec, array, input, column, diag);
+        bool is_fed = true;
+        for (int column = 0; is_fed && column < input->type->columns; column++)
+            is_fed = link_column(spec, array, input, column, diag);
+        ok &= is_fed;
     }
     return ok;
 }

@@ -74,6 +74,11 @@ void builtins_set_matrices(Builtins *builtins, mat4 model, mat4 view, mat4 proje
     builtins_set(builtins, "mvp", (const float *)mvp, 16);
     set_normal_matrix(builtins, "normal_matrix", model_view);
     set_normal_matrix(builtins, "world_normal_matrix", model);
+    mat4 wide = GLM_MAT4_IDENTITY_INIT;
+    mat3 normals;
+    memcpy(normals, builtins_find(builtins, "world_normal_matrix")->numbers, sizeof normals);
+    glm_mat4_ins3(normals, wide);
+    builtins_set(builtins, "world_normal_matrix4", (const float *)wide, 16);
 }
 
 void builtins_set_model(Builtins *builtins, const Scene *scene, mat4 model) {
@@ -144,6 +149,17 @@ static void set_camera(Builtins *builtins, const Scene *scene) {
         set_vec4(builtins, "eye", position[0], position[1], position[2], 1);
 }
 
+static void set_sizes(Builtins *builtins, double width, double height) {
+    builtins_set(builtins, "resolution", (float[]){(float)width, (float)height, 1}, 3);
+    builtins_set_number(builtins, "ratio", width / height);
+    builtins_set_number(builtins, "width", width);
+    builtins_set_number(builtins, "height", height);
+    builtins_set_number(builtins, "pixel_width", 1 / width);
+    builtins_set_number(builtins, "pixel_height", 1 / height);
+    set_vec4(builtins, "pixel_bounds", 0.5 / width, 0.5 / height, 1 - 0.5 / width,
+             1 - 0.5 / height);
+}
+
 void builtins_init(Builtins *builtins, const Scene *scene) {
     int width = scene->stage->width;
     int height = scene->stage->height;
@@ -151,8 +167,7 @@ void builtins_init(Builtins *builtins, const Scene *scene) {
     set_clocks(builtins, scene);
     set_mouse(builtins, scene, width, height);
     set_camera(builtins, scene);
-    builtins_set(builtins, "resolution", (float[]){(float)width, (float)height, 1}, 3);
-    builtins_set_number(builtins, "ratio", (double)width / height);
+    set_sizes(builtins, width, height);
     builtins_set_number(builtins, "pixel_scale", scene->stage->pixel_scale);
     builtins_set_number(builtins, "opacity", 1);
     set_vec4(builtins, "color", 1, 1, 1, 1);

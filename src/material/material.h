@@ -20,9 +20,9 @@ typedef struct MaterialSetup {
     TextureCache *textures;
     Copier *copier;
     const Builtins *builtins; // of any one frame
-    PassResult *passes;
-    const Target *under; // what the layers under this one are drawn on
-    bool bottom_first;   // texture coordinates start at the picture's bottom, not its top
+    PassResult *passes;       // the last has no name
+    const Target *under;      // what the layers under this one are drawn on
+    bool bottom_first;        // texture coordinates start at the picture's bottom, not its top
 } MaterialSetup;
 
 typedef struct Material {

@@ -1,6 +1,7 @@
 #include "material/material_spec.h"
 
 #include "host/recognise.h"
+#include "material/parameters.h"
 #include "material/short_forms.h"
 #include "param/numbers.h"
 
@@ -98,8 +99,12 @@ static bool choose_host(MaterialSpec *spec, Load *load) {
     }
     if (!program_source_inspect(spec->source, reader->diag))
         return false;
-    spec->host = host_recognise(spec->hosts, spec->source, reader->arena, &spec->host_reason);
-    return true;
+    Recognition found = host_recognise(spec->hosts, spec->source, reader->arena);
+    spec->host = found.host;
+    spec->host_reason = found.reason;
+    return !found.refusal ||
+           diag_error(reader->diag, IN_FILE((spec->fragment ? spec->fragment : spec->vertex)->path),
+                      "%s: %s", found.reason, found.refusal);
 }
 
 static bool inspect_in_host(MaterialSpec *spec, Load *load, const char *defines) {
@@ -113,12 +118,14 @@ static bool inspect_in_host(MaterialSpec *spec, Load *load, const char *defines)
                                 .version = spec->glsl_version,
                                 .layer_defines = "",
                                 .is_pass = spec->parent != NULL,
-                                .variation = load->variation,
-                                .keeps_stored = load->stage->alpha == ALPHA_STORED};
+                                .variation = load->variation};
     if (!material_spec_is_users(spec))
         request->version = (GlslVersion){0};
     if (!choose_host(spec, load))
         return false;
+    if (load->open_alpha && !spec->parent && spec->host->divides_alpha)
+        *load->open_alpha = ALPHA_STRAIGHT;
+    request->keeps_stored = load->stage->alpha == ALPHA_STORED;
     request->language = spec->host->language;
     request->language.mediump = spec->mediump ? spec->mediump : request->language.mediump;
     request->host_defines = spec->host->defines;
@@ -138,6 +145,15 @@ static bool read_uniforms(MaterialSpec *spec, Field uniforms, Reader *reader) {
     return ok;
 }
 
+static bool take_vertex(MaterialSpec *spec, Load *load) {
+    const char *phrase = spec->host->vertex_phrase;
+    if (spec->vertex || !spec->fragment || !phrase)
+        return spec->covers_target && short_forms_take_vertex(spec, load);
+    if (unit_mentions_phrase(&spec->source->stages[STAGE_FRAGMENT].unit, phrase))
+        spec->vertex = spec->fragment;
+    return spec->vertex != NULL;
+}
+
 bool material_spec_inspect(MaterialSpec *spec, Load *load) {
     Reader *reader = load->reader;
     Text lines = {0};
@@ -145,11 +161,11 @@ bool material_spec_inspect(MaterialSpec *spec, Load *load) {
     const char *defines = text_move(&lines, reader->arena);
     if (!inspect_in_host(spec, load, defines))
         return false;
-    if (spec->covers_target && short_forms_take_vertex(spec, load) &&
-        !inspect_in_host(spec, load, defines))
+    if (take_vertex(spec, load) && !inspect_in_host(spec, load, defines))
         return false;
     spec->has_faults = !ok | !read_uniforms(spec, spec->written_uniforms, reader);
     spec->has_faults |= !short_forms_take_uniforms(spec, load);
+    spec->has_faults |= !parameters_apply(spec, reader);
     for (size_t i = 0; spec->is_layers_shader && i < spec->parent->uniforms.count; i++)
         *LIST_PUSH(reader->arena, &spec->defaults) = spec->parent->uniforms.items[i];
     return true;

@@ -41,7 +41,9 @@ static bool check_names(const MaterialSpec *spec, Reader *reader) {
     }
     for (size_t i = 0; i < spec->uniforms.count && (ok || !diag_is_full(reader->diag)); i++) {
         const UniformSpec *uniform = &spec->uniforms.items[i];
-        ok &= check_mentioned(spec, reader, uniform->field, STORAGE_UNIFORM, uniform->name);
+        if (!spec->host->default_sampler ||
+            !string_equals(uniform->name, spec->host->default_sampler))
+            ok &= check_mentioned(spec, reader, uniform->field, STORAGE_UNIFORM, uniform->name);
     }
     return ok;
 }
@@ -112,6 +114,23 @@ static bool add_host_defaults(MaterialSpec *spec, Reader *reader) {
     return ok;
 }
 
+static void add_default_samplers(MaterialSpec *spec, Arena *arena) {
+    const char *shared = spec->host->default_sampler;
+    const Code *code = &spec->source->stages[STAGE_FRAGMENT].code;
+    for (size_t i = 0; shared && i < code->declarations.count; i++) {
+        const Declaration *declared = &code->declarations.items[i];
+        if (declared->storage != STORAGE_UNIFORM ||
+            !code_token_is(code, declared->type, "sampler2D"))
+            continue;
+        Span name = code_token(code, declared->name);
+        UniformSpec same = uniform_spec_start(arena_copy(arena, name.text, name.length),
+                                              spec->field, SPEC_SAMPLER);
+        same.text = shared;
+        if (!span_is(name, shared) && !material_spec_find(spec, same.name))
+            *LIST_PUSH(arena, &spec->defaults) = same;
+    }
+}
+
 static void count_textures(MaterialSpec *spec, Load *load) {
     for (size_t i = 0; i < spec->uniforms.count + spec->defaults.count; i++) {
         const UniformSpec *uniform = i < spec->uniforms.count
@@ -151,6 +170,7 @@ bool material_spec_build(MaterialSpec *spec, Load *load) {
     *LIST_PUSH(reader->arena, &load->materials) = spec;
     ok = ok && check_names(spec, reader);
     ok &= add_host_defaults(spec, reader);
+    add_default_samplers(spec, reader->arena);
     short_forms_take_pictures(spec, load);
     count_textures(spec, load);
     warn_of_idle_keys(spec, reader);

@@ -5,6 +5,7 @@ sources += files(
   'material.c',
   'material_spec.c',
   'material_spec_build.c',
+  'parameters.c',
   'picture.c',
   'short_forms.c',
   'texture_cache.c',

@@ -65,10 +65,18 @@ static const Source *read_if_there(Reader *reader, const char *path, size_t cut,
     return file;
 }
 
+// A canvas has only one normal, so a shader that reads it does not run alone either.
+static bool runs_alone(const MaterialSpec *spec) {
+    const Code *fragment = &spec->source->stages[STAGE_FRAGMENT].code;
+    const VaryingNames *names = &spec->host->language.varyings;
+    const Value *type = value_member(spec->field.value, "type");
+    bool is_bare = type && type->source == spec->fragment;
+    return !varyings_find_unwritten(&(Code){0}, fragment, names) &&
+           !(is_bare && varyings_reads_normal(fragment, names));
+}
+
 bool short_forms_take_vertex(MaterialSpec *spec, Load *load) {
-    if (spec->vertex || !spec->fragment || spec->fragment->kind != SOURCE_FILE ||
-        !varyings_find_unwritten(&(Code){0}, &spec->source->stages[STAGE_FRAGMENT].code,
-                                 &spec->host->language.varyings))
+    if (spec->vertex || !spec->fragment || spec->fragment->kind != SOURCE_FILE || runs_alone(spec))
         return false;
     const char *path = spec->fragment->path;
     for (size_t i = 0; !spec->vertex && i < COUNT_OF(endings); i++) {
@@ -94,9 +102,22 @@ static void drop_uniform(UniformSpecs *specs, const char *name) {
     specs->count = kept;
 }
 
+// The job may set a component, such as "place[0]", beside the whole.
+static bool check_components(UniformSpecs *specs, Reader *reader) {
+    UniformSpecs ranged = {0};
+    for (size_t i = 0; i < specs->count; i++) {
+        if (specs->items[i].range)
+            *LIST_PUSH(reader->arena, &ranged) = specs->items[i];
+    }
+    bool ok = true;
+    for (size_t i = 0; i < specs->count; i++)
+        ok &= specs->items[i].range || uniform_spec_keep_range(reader, &ranged, &specs->items[i]);
+    return ok;
+}
+
 bool short_forms_take_uniforms(MaterialSpec *spec, Load *load) {
     Reader *reader = load->reader;
-    bool ok = true;
+    bool ok = check_components(&spec->uniforms, reader);
     for (size_t i = 0; i < load->given_uniforms.count; i++) {
         ShortForm *given = &load->given_uniforms.items[i];
         given->nearest.typed = uniform_root_name(reader->arena, given->field.value->key);
@@ -105,6 +126,8 @@ bool short_forms_take_uniforms(MaterialSpec *spec, Load *load) {
         UniformSpecs parts = {0};
         given->is_taken = true;
         ok &= uniform_specs_read(reader, given->field, spec->source, &parts);
+        for (size_t part = 0; part < parts.count; part++)
+            ok &= uniform_spec_keep_range(reader, &spec->uniforms, &parts.items[part]);
         // An object leaves a struct's other members as they are.
         if (given->field.value->kind != VALUE_OBJECT)
             drop_uniform(&spec->uniforms, given->field.value->key);

@@ -3,9 +3,13 @@
 // Loading the job has made sure that there is such a pass.
 static PassResult *find_pass(const MaterialSetup *setup, const char *name) {
     PassResult *pass = setup->passes;
-    while (!string_equals(pass->name, name))
+    while (pass->name && !string_equals(pass->name, name))
         pass++;
     return pass;
+}
+
+bool texture_feed_has_pass(const MaterialSetup *setup, const char *name) {
+    return find_pass(setup, name)->name != NULL;
 }
 
 const char *texture_feed_misfit(const UniformSpec *spec, const GlslType *type) {

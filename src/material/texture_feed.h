@@ -33,6 +33,8 @@ const char *texture_feed_misfit(const UniformSpec *spec, const GlslType *type);
 bool texture_feed_init(TextureFeed *feed, const UniformSpec *spec, const GlslType *type,
                        const MaterialSetup *setup, Diag *diag);
 
+bool texture_feed_has_pass(const MaterialSetup *setup, const char *name);
+
 // The width, height and depth of what the spec would feed. False if that is no texture, or NULL.
 bool texture_feed_size(const UniformSpec *spec, const MaterialSetup *setup, double size[3]);
 

@@ -127,8 +127,10 @@ static bool feed_builtin(const Feeding *feeding) {
     }
     if (!count)
         return report_builtin_misfit(feeding, builtin->name, builtin->count);
-    add_numbers(feeding,
-                (NumberFeed){.count = count, .builtin = index, .scale = feeding->spec->scale});
+    add_numbers(feeding, (NumberFeed){.count = count,
+                                      .builtin = index,
+                                      .scale = feeding->spec->scale,
+                                      .modulo = feeding->spec->modulo});
     return true;
 }
 
@@ -136,8 +138,11 @@ static bool feed_about_sampler(const Feeding *feeding) {
     static const double start = 0;
     const UniformSpec *spec = feeding->spec;
     double *numbers = ARENA_NEW(feeding->arena, double, 3);
-    bool is_loaded = texture_feed_size(material_spec_find(feeding->setup->spec, spec->text),
-                                       feeding->setup, numbers);
+    const UniformSpec *sampler = material_spec_find(feeding->setup->spec, spec->text);
+    UniformSpec pass = {.kind = SPEC_PASS, .text = spec->text};
+    if (!sampler && texture_feed_has_pass(feeding->setup, spec->text))
+        sampler = &pass;
+    bool is_loaded = texture_feed_size(sampler, feeding->setup, numbers);
     size_t given = spec->kind == SPEC_SIZE ? 3 : 1;
     if (spec->kind == SPEC_LOADED)
         numbers[0] = is_loaded;
@@ -213,8 +218,10 @@ bool binding_feed(UniformBinding *binding, UniformPart part, const UniformSpec *
 static void apply_numbers(const NumberFeed *feed, const Builtins *builtins, double time,
                           double *values) {
     if (!feed->track.key_count) {
-        for (size_t i = 0; i < feed->count; i++)
+        for (size_t i = 0; i < feed->count; i++) {
             values[i] = builtins->items[feed->builtin].numbers[i] * feed->scale;
+            values[i] -= feed->modulo > 0 ? floor(values[i] / feed->modulo) * feed->modulo : 0;
+        }
         return;
     }
     double *sampled = memory_zeroed(feed->track.width, sizeof *sampled);

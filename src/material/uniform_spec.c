@@ -7,6 +7,7 @@
 #include "param/color.h"
 #include "param/numbers.h"
 
+#include <stdlib.h>
 #include <string.h>
 #include <strings.h>
 
@@ -21,7 +22,7 @@ typedef struct UniformSource {
     NoiseKind noise;
     double solid[4];
     const char *pass, *output, *builtin, *of;
-    double scale;
+    double scale, modulo;
     int size, seed;
     bool volume, depth;
     TextureFilter filter;
@@ -65,8 +66,12 @@ static const Param source_params[] = {
      .read = output_choice_read, .schema = "{\"anyOf\": [" OUTPUT_CHOICE_SCHEMA "]}"},
     {PARAM(UniformSource, depth, SWITCH, "false", "Read the depth of a `geometry` pass instead.")},
     {PARAM(UniformSource, of, TEXT, NULL,
-           "The sampler that the builtins `size`, `loaded` and `sampler` are of.")},
+           "The sampler that the builtins `size`, `loaded` and `sampler` are of. For `size`, it "
+           "may be a pass.")},
     {PARAM(UniformSource, scale, NUMBER, "1", "Multiplies a builtin's numbers.")},
+    {PARAM(UniformSource, modulo, NUMBER, NULL,
+           "Then they start again from 0 each time that they reach this."),
+     .flags = PARAM_ABOVE_MIN, .max = INFINITY},
     {PARAM(UniformSource, size, INT, NULL, "The side of the noise: 256, or 32 for a volume."),
      .unit = "texels", .min = 1, .max = LIMIT_PICTURE_SIDE, .flags = PARAM_LIMIT},
     {PARAM(UniformSource, seed, INT, "0", "Tells apart two noises of one job.")},
@@ -222,6 +227,9 @@ static bool read_source(Reader *reader, UniformSpec *spec) {
             "a \"pass\" may have \"output\" or \"depth\", and nothing else has either");
     if (field_has(spec->field, "scale") && !source.builtin)
         return field_error(reader->diag, spec->field, "\"scale\" applies only to a builtin");
+    if (source.modulo > 0 && !source.builtin)
+        return field_error(reader->diag, spec->field, "\"modulo\" applies only to a builtin");
+    spec->modulo = source.modulo;
     spec->filter = field_has(spec->field, "filter") ? (int)source.filter : SAMPLING_OF_HOST;
     spec->wrap = field_has(spec->field, "wrap") ? (int)source.wrap : SAMPLING_OF_HOST;
     spec->mipmaps = field_has(spec->field, "mipmaps") ? source.mipmaps : SAMPLING_OF_HOST;
@@ -324,11 +332,28 @@ static bool has_parts(const Reading *reading, Field field, const char *name) {
     }
     if (value->kind != VALUE_OBJECT)
         return false;
-    if (!field_has(field, "keys") && !count_source_keys(field))
+    if (!field_has(field, "keys") && !count_source_keys(field) && !range_is_given(field))
         return true;
     const StageSource *stages = reading->shader->stages;
     return truth_or(declaration_is_struct(&stages[STAGE_VERTEX].code, name),
                     declaration_is_struct(&stages[STAGE_FRAGMENT].code, name)) == TRUTH_YES;
+}
+
+static bool read_ranged(Reader *reader, UniformSpec *spec) {
+    Range *range = ARENA_NEW(reader->arena, Range, 1);
+    if (!range_read(reader, spec->field, range) ||
+        !animation_read(reader, range->fallback, read_numbers, spec, &range->usual))
+        return false;
+    spec->range = range;
+    spec->track = range->usual;
+    if (range->value.value) {
+        // An importer may have wrapped the value, so the path stays the uniform's.
+        spec->field.value = spec->field.anchor = range->value.value;
+        spec->has_colors = spec->has_switches = false;
+        if (!animation_read(reader, spec->field, read_numbers, spec, &spec->track))
+            return false;
+    }
+    return range_apply(reader, range, spec->field, spec->name, 0, &spec->track);
 }
 
 static bool read_spec(const Reading *reading, Field field, const char *name);
@@ -359,6 +384,8 @@ static bool read_spec(const Reading *reading, Field field, const char *name) {
     bool ok = false;
     if (count_source_keys(field)) {
         ok = read_source(reader, &spec);
+    } else if (range_is_given(field)) {
+        ok = read_ranged(reader, &spec);
     } else if (names_picture_file(field.value)) {
         spec.kind = SPEC_PICTURE;
         ok = read_texture_file(reader, field, &spec);
@@ -368,6 +395,21 @@ static bool read_spec(const Reading *reading, Field field, const char *name) {
     if (ok)
         *LIST_PUSH(reader->arena, reading->specs) = spec;
     return ok;
+}
+
+bool uniform_spec_keep_range(Reader *reader, const UniformSpecs *specs, UniformSpec *spec) {
+    for (size_t i = 0; spec->kind == SPEC_NUMBERS && i < specs->count; i++) {
+        const UniformSpec *whole = &specs->items[i];
+        if (!whole->range)
+            continue;
+        const char *part = uniform_part_after(spec->name, whole->name);
+        if (part ? *part != '[' : !string_equals(spec->name, whole->name))
+            continue;
+        spec->range = part ? NULL : whole->range;
+        return range_apply(reader, whole->range, spec->field, spec->name,
+                           part ? strtoul(part + 1, NULL, 10) : 0, &spec->track);
+    }
+    return true;
 }
 
 bool uniform_specs_read(Reader *reader, Field member, const ProgramSource *shader,

@@ -5,6 +5,7 @@
 #include "gl/texture.h"
 #include "glsl/program_source.h"
 #include "material/picture.h"
+#include "param/range.h"
 
 typedef enum UniformSpecKind {
     SPEC_NUMBERS,
@@ -37,13 +38,14 @@ typedef struct UniformSpec {
     Track track;
     bool has_colors; // each is four numbers, of which a vec3 takes three
     bool has_switches;
+    const Range *range; // that a value in its place must keep to; may be NULL
 
     Picture picture;
     bool is_empty;             // it reads as black, and has no size
     const char *text;          // the name of the pass, builtin or sampler; or why it is unavailable
     const char *output;        // of the pass; NULL for the first
     bool reads_depth;          // of the pass, or of the layers under this one
-    double scale;              // of a builtin's numbers
+    double scale, modulo;      // of a builtin's numbers
     int filter, wrap, mipmaps; // a TextureFilter, a TextureWrap and a bool, or SAMPLING_OF_HOST
     bool flip_y;
     bool is_as_drawn; // a pass is not turned to match the layer's texture coordinates
@@ -71,6 +73,10 @@ extern const char *const special_builtin_names[];
 // from an object of glbake's keys, whatever its members are called.
 bool uniform_specs_read(Reader *reader, Field member, const ProgramSource *shader,
                         UniformSpecs *specs);
+
+// Holds `spec` to the range, if any, of the uniform among `specs` that it replaces or is a
+// component of.
+bool uniform_spec_keep_range(Reader *reader, const UniformSpecs *specs, UniformSpec *spec);
 
 // The last one of that name, or NULL.
 const UniformSpec *uniform_specs_find(const UniformSpecs *specs, const char *name);

@@ -171,6 +171,14 @@ const Value *value_member(const Value *object, const char *key) {
     return NULL;
 }
 
+const Value *value_named(const Value *object, const char *name) {
+    for (uint32_t i = 0; object && object->kind == VALUE_OBJECT && i < object->count; i++) {
+        if (string_equals(object->items[i].key, name) && !value_is_absent(&object->items[i]))
+            return &object->items[i];
+    }
+    return NULL;
+}
+
 const char *value_member_string(const Value *object, const char *key) {
     const Value *member = value_member(object, key);
     return member && member->kind == VALUE_STRING ? member->string : NULL;

@@ -55,6 +55,9 @@ bool value_to_number(const Value *value, double *number);
 // The member with one of glbake's own keys, in any letter case. NULL if absent or not an object.
 const Value *value_member(const Value *object, const char *key);
 
+// The same for one of the user's names, whose letter case matters.
+const Value *value_named(const Value *object, const char *name);
+
 // The member's text, or NULL.
 const char *value_member_string(const Value *object, const char *key);
 

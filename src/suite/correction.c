@@ -1,5 +1,7 @@
 #include "suite/correction.h"
 
+#include "host/recognise.h"
+
 typedef struct Undoing {
     JobOptions options;
     Text keys; // as a job would have them
@@ -8,12 +10,8 @@ typedef struct Undoing {
 
 // The host that a shader gets when no other recognises it; NULL if it was not recognised.
 static const Host *plain_host(const MaterialSpec *shaders) {
-    for (size_t i = 0; i < shaders->hosts.count; i++) {
-        const Host *host = shaders->hosts.items[i];
-        if (!host->known_by.count && host != shaders->host && shaders->host->known_by.count)
-            return host;
-    }
-    return NULL;
+    const Host *plain = shaders->hosts.count ? host_by_default(shaders->hosts) : NULL;
+    return plain == shaders->host ? NULL : plain;
 }
 
 static void set_key(Undoing *undoing, const MaterialSpec *shaders, const char *key,
@@ -31,7 +29,7 @@ static Undoing plan_undoing(const Job *job, const JobOptions *options, bool undo
     undoing.options.overrides.capacity = undoing.options.overrides.count;
     for (size_t i = 0; i < job->load.materials.count; i++) {
         const MaterialSpec *shaders = job->load.materials.items[i];
-        const Host *plain = shaders->host->language.mediump ? plain_host(shaders) : NULL;
+        const Host *plain = plain_host(shaders);
         const Unit *fragment = &shaders->source->stages[STAGE_FRAGMENT].unit;
         bool was_widened =
             plain || (!shaders->host->language.mediump && fragment->version.number == 100 &&
@@ -75,18 +73,20 @@ bool correction_explain(Verdict *verdict, PictureSet goldens, Studio *studio, in
         const char *keys = text_move(&undoing.keys, &verdict->arena);
         bool passes = *keys && !string_equals(keys, tried) &&
                       passes_with(verdict, goldens, &undoing.options, studio, depth);
-        bool is_likely = undoes_host && may_predate && *keys && plain_host(undoing.first);
+        bool is_likely = undoes_host && may_predate && *keys && plain_host(undoing.first) &&
+                         undoing.first->host->language.mediump;
         tried = keys;
         if (!passes && !is_likely)
             continue;
         const MaterialSpec *shaders = undoing.first;
-        verdict_add(
-            verdict, &verdict->causes, "corrected",
-            "a wrong picture %s corrected: %s is now drawn as its host %s draws it, with %s\n"
-            "--update takes the new picture; %s %s",
-            passes ? "was" : "may have been", shaders->field.path, shaders->host->name,
-            plain_host(shaders) ? "32-bit mediump" : "a 32-bit gl_FragCoord", keys,
-            passes ? "restores the old one" : "draws it as before");
+        verdict_add(verdict, &verdict->causes, "corrected",
+                    "a wrong picture %s corrected: %s is now drawn as its host %s draws it%s\n"
+                    "--update takes the new picture; %s %s",
+                    passes ? "was" : "may have been", shaders->field.path, shaders->host->name,
+                    undoes_host && plain_host(shaders) ? ""
+                    : shaders->host->language.mediump  ? ", with 32-bit mediump"
+                                                       : ", with a 32-bit gl_FragCoord",
+                    keys, passes ? "restores the old one" : "draws it as before");
         return passes;
     }
     return false;

@@ -224,6 +224,20 @@ SAMPLES = {
     "shadertoy": "void mainImage(out vec4 c, vec2 p) { c = vec4(iTime); }",
     "cocos": "void main() { gl_FragColor = CC_Time.yyyy; }",
     "transition": "vec4 transition(vec2 p) { return vec4(ratio / 5.0); }",
+    "android": "uniform mat4 uTexMatrix; "
+               "void main() { gl_FragColor = vec4(uTexMatrix[1].y / 5.); }",
+    "isf": '/*{"INPUTS": []}*/ void main() { gl_FragColor = vec4(TIME); }',
+    "libretro": """#if defined(VERTEX)
+        attribute vec4 VertexCoord; uniform mat4 MVPMatrix;
+        void main() { gl_Position = MVPMatrix * VertexCoord; }
+        #else
+        uniform int FrameCount; void main() { gl_FragColor = vec4(FrameCount) / 30.; }
+        #endif""",
+    "love": "vec4 effect(vec4 c, Image i, vec2 a, vec2 p) { return c / 5.; }",
+    "pixi": "uniform vec4 uInputSize; "
+            "void main() { finalColor = vec4(uInputSize.xxx / 1280., 1); }",
+    "raylib": "uniform vec4 colDiffuse; void main() { gl_FragColor = colDiffuse / 5.; }",
+    "three": "#include <common>\nvoid main() { gl_FragColor = vec4(pow2(sqrt(.2))); }",
 }
 
 
@@ -276,3 +290,12 @@ def test_one_key_is_named_where_it_is_enough_and_an_edit_is_no_correction(work):
     assert 'new picture; "mediump": 16 in layers.0 restores' in message
     work.write("jobs/a.frag", GUARD + MAIN)
     assert "corrected" not in kinds(verdict(work, status=1)["causes"])
+
+
+def test_a_golden_of_an_engines_shader_names_the_key_that_restores_it(work):
+    code = """varying vec2 v_texcoord; uniform vec4 colDiffuse;
+        void main() { gl_FragColor = vec4(v_texcoord, 0, 1) + 0. * colDiffuse; }"""
+    as_release_0_1_0(work, code, dialect="glsl")
+    cause = verdict(work, status=1)["causes"][0]
+    assert cause["kind"] == "corrected" and "raylib" in cause["message"]
+    assert '"dialect": "glsl" in layers.0' in cause["message"]

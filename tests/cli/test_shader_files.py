@@ -92,7 +92,7 @@ def test_a_broken_include_is_an_error_only_where_the_driver_compiles_it(work):
     assert_close(work.render("off.frag"), 51, 0)
     message = work.refuse(work.write("on.frag", code.format("GL_OES_standard_derivatives") + MAIN))
     assert message.startswith("on.frag:2:") and "never closed" in message
-    message = work.refuse(work.write("sure.frag", code.format("GL_ES") + MAIN))
+    message = work.refuse(work.write("sure.frag", code.format("GL_ES") + MAIN), "--dialect=glsl")
     assert message.startswith("a.glsl:2:1: error: this comment is never closed")
 
 

@@ -23,7 +23,8 @@ async function main() {
   const server = http.createServer(serve);
   await new Promise(resolve => server.listen(0, "127.0.0.1", resolve));
   const browser = await chromium.launch({
-    executablePath, args: ["--use-angle=swiftshader", "--enable-unsafe-swiftshader"] });
+    executablePath, args: [`--use-angle=${task.angle ?? "swiftshader"}`,
+      "--enable-unsafe-swiftshader", "--ignore-gpu-blocklist"] });
   try {
     const page = await browser.newPage({ deviceScaleFactor: task.scale ?? 1 });
     const failed = new Promise((_, reject) => page.on("pageerror", reject));

@@ -27,11 +27,10 @@ static void choose_host(Arena *arena, unsigned choice, ProgramSource *source) {
     HostList hosts = {0};
     Reader reader = {arena, &diag, source->request.search.inputs};
     REQUIRE(hosts_read(&(Hosts){0}, &reader, (Field){0}, &hosts));
-    const char *reason = NULL;
     choice %= hosts.count + 1;
     const Host *host = choice ? hosts.items[choice - 1] : NULL;
     if (!host && program_source_inspect(source, &diag))
-        host = host_recognise(hosts, source, arena, &reason);
+        host = host_recognise(hosts, source, arena).host;
     if (host) {
         source->request.language = host->language;
         source->request.host_defines = host->defines;
