@@ -11,11 +11,11 @@ from pathlib import Path
 
 import moderngl
 import numpy as np
-from PIL import Image, ImageDraw
 
 BENCH = Path(__file__).resolve().parent
 sys.path[:0] = [str(BENCH.parent / "tests"), str(BENCH / "peers")]
 
+from contact_sheets import Pair, write_sheets  # noqa: E402
 from harness import BUILD, ROOT, Workspace  # noqa: E402
 from moderngl_viewer import FPS, Viewer  # noqa: E402
 from pictures import Picture  # noqa: E402
@@ -24,10 +24,7 @@ from pictures import Picture  # noqa: E402
 SIDE = 400
 FRAME = 30
 TOLERANCE = 2
-TILE, COLUMNS, ROWS = 120, 7, 8
 TEST_CARD = ROOT / "data" / "test-card.png"
-
-Pair = tuple[str, Picture, Picture | None]
 
 
 def draw(work: Workspace, shader: Path, cards: int) -> Picture | str:
@@ -66,20 +63,6 @@ def judge(work: Workspace, context: moderngl.Context, shader: Path,
     pairs.append((shader.stem, picture, wanted))
     differing = int((np.abs(picture - wanted).max(axis=2) > TOLERANCE).sum())
     return [*counts, "differ" if differing else "agree"], f"{differing} pixels" * bool(differing)
-
-
-def write_sheets(pairs: list[Pair], folder: Path) -> None:
-    for page, start in enumerate(range(0, len(pairs), COLUMNS * ROWS)):
-        sheet = Image.new("RGB", (COLUMNS * (2 * TILE + 8), ROWS * (TILE + 14)), "#444")
-        for index, (name, *pictures) in enumerate(pairs[start:start + COLUMNS * ROWS]):
-            x, y = index % COLUMNS * (2 * TILE + 8), index // COLUMNS * (TILE + 14)
-            ImageDraw.Draw(sheet).text((x, y + 1), name)
-            for side, picture in enumerate(pictures):
-                if picture is not None:
-                    tile = Image.fromarray(np.uint8(picture)).convert("RGB").resize((TILE, TILE))
-                    sheet.paste(tile, (x + side * TILE, y + 14))
-        sheet.save(folder / f"sheet-{page}.png")
-        print(folder / f"sheet-{page}.png")
 
 
 def main() -> None:
