@@ -1,11 +1,13 @@
 #include "base/file.h"
 
 #include "base/limits.h"
+#include "base/path.h"
 
 #include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
 #include <inttypes.h>
+#include <limits.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -57,6 +59,38 @@ bool file_exists(const char *path) {
 bool file_is_folder(const char *path) {
     struct stat status;
     return stat(path, &status) == 0 && S_ISDIR(status.st_mode);
+}
+
+const char *file_real_path(Arena *arena, const char *path) {
+    return arena_adopt(arena, realpath(*path ? path : ".", NULL));
+}
+
+// The folder above a link is not the one that holds the link.
+static const char *folder_above(Arena *arena, const char *folder) {
+    const char *name = path_name(folder);
+    const char *real = file_real_path(arena, folder);
+    const char *above = path_folder(arena, folder);
+    if (!*folder || string_equals(name, ".."))
+        return path_join(arena, folder, "..");
+    if (!real || file_is_same_place(above, path_folder(arena, real)))
+        return above;
+    const char *here = file_real_path(arena, ".");
+    real = path_join(arena, path_folder(arena, real), "");
+    return path_folder(arena, here && *folder != '/' ? path_between(arena, here, real) : real);
+}
+
+const char *file_tidy_path(Arena *arena, const char *path) {
+    if (!strstr(path, "/../") || strlen(path) >= PATH_MAX)
+        return arena_string(arena, path);
+    const char *tidy = *path == '/' ? "/" : "";
+    char *rest = arena_string(arena, path);
+    for (const char *name; (name = strsep(&rest, "/"));) {
+        if (string_equals(name, ".."))
+            tidy = folder_above(arena, tidy);
+        else if (*name && !string_equals(name, "."))
+            tidy = path_join(arena, tidy, name);
+    }
+    return tidy;
 }
 
 static bool is_same_file(const struct stat *status, const char *path) {

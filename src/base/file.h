@@ -17,6 +17,12 @@ const char *file_read_failure(Arena *arena, int error, uint64_t limit);
 bool file_exists(const char *path);
 bool file_is_folder(const char *path);
 
+// Absolute, with no links; "" is the current folder. NULL if there is no such file.
+const char *file_real_path(Arena *arena, const char *path);
+
+// The same place, with no ".." after a name. It need not exist.
+const char *file_tidy_path(Arena *arena, const char *path);
+
 // Whether both paths lead to one file or folder. Either may be NULL.
 bool file_is_same_place(const char *a, const char *b);
 bool file_is_standard_output(const char *path);

@@ -46,9 +46,10 @@ const Source *inputs_read(Inputs *inputs, const char *path, uint64_t limit, cons
             return NULL;
         }
     }
+    path = file_tidy_path(inputs->arena, path);
     Source *source = ARENA_NEW(inputs->arena, Source, 1);
     *source = (Source){.kind = SOURCE_FILE,
-                       .path = arena_string(inputs->arena, path),
+                       .path = path,
                        .identity = arena_string(inputs->arena, identity),
                        .folder = path_folder(inputs->arena, path),
                        .size = contents.length};

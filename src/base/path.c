@@ -1,5 +1,7 @@
 #include "base/path.h"
 
+#include "base/text.h"
+
 #include <string.h>
 #include <strings.h>
 
@@ -8,6 +10,18 @@ const char *path_join(Arena *arena, const char *folder, const char *path) {
         return arena_string(arena, path);
     bool has_slash = folder[strlen(folder) - 1] == '/';
     return arena_format(arena, "%s%s%s", folder, has_slash ? "" : "/", path);
+}
+
+const char *path_between(Arena *arena, const char *folder, const char *file) {
+    folder = path_join(arena, folder, "");
+    size_t shared = 0;
+    for (size_t i = 0; folder[i] && folder[i] == file[i]; i++)
+        shared = folder[i] == '/' ? i + 1 : shared;
+    Text path = {0};
+    for (const char *at = folder + shared; *at; at++)
+        text_add(&path, *at == '/' ? "../" : "");
+    text_add(&path, file + shared);
+    return text_move(&path, arena);
 }
 
 const char *path_folder(Arena *arena, const char *path) {

@@ -8,6 +8,9 @@
 // `path` as seen from `folder`. An absolute path, or the folder "", leaves it as it is.
 const char *path_join(Arena *arena, const char *folder, const char *path);
 
+// The way from a folder to a file. Both are absolute, and have no links.
+const char *path_between(Arena *arena, const char *folder, const char *file);
+
 // The part before the last slash; "" if there is none.
 const char *path_folder(Arena *arena, const char *path);
 

@@ -1,5 +1,6 @@
 #include "cli/command.h"
 
+#include "base/markup.h"
 #include "base/suggest.h"
 #include "cli/print.h"
 #include "job/job_file.h"
@@ -212,9 +213,20 @@ static ExitStatus parse_and_run(Parser *parser, int count, char **arguments) {
     return parser->diag->errors ? EXIT_BAD_INPUT : command->run(options, operands, parser->diag);
 }
 
+static const char *running_line;
+
+const char *command_line(void) {
+    return running_line;
+}
+
 ExitStatus command_run(const Command *command, int count, char **arguments) {
     Arena arena = {0};
     Diag diag = {0};
+    Text line = {0};
+    text_add(&line, "glbake");
+    for (int i = 0; i < count; i++)
+        markup_add_shell_word(&line, arguments[i]);
+    running_line = text_move(&line, &arena);
     ExitStatus status = parse_and_run(&(Parser){command, &arena, {0}, &diag}, count, arguments);
     if (diag.errors)
         status = exit_status_of(&diag);

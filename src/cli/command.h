@@ -66,5 +66,8 @@ typedef struct Command {
 // Parses the arguments, of which the first is the command's name, and runs it.
 ExitStatus command_run(const Command *command, int count, char **arguments);
 
+// The running command, as a shell would take it.
+const char *command_line(void);
+
 // For a command that returns the result of a step that reports its own errors.
 ExitStatus exit_status_of(const Diag *diag);

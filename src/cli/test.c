@@ -85,7 +85,7 @@ static bool judge_jobs(Run *run, Diag *diag) {
 }
 
 static void handle_orphans(Run *run, cJSON *results, Diag *diag) {
-    StringList orphans = run->suite.is_whole ? orphans_find(&run->suite, diag) : (StringList){0};
+    StringList orphans = run->suite.partial ? (StringList){0} : orphans_find(&run->suite, diag);
     cJSON *list = cJSON_AddArrayToObject(results, "orphans");
     for (size_t i = 0; i < orphans.count; i++)
         cJSON_AddItemToArray(list, cJSON_CreateString(orphans.items[i]));
@@ -98,7 +98,14 @@ static void write_reports(Run *run, cJSON *results, Diag *diag) {
     const char *report = path_join(&run->suite.arena, options->suite.folders.out, "report.html");
     handle_orphans(run, results, diag);
     cJSON_AddStringToObject(results, "report", report);
-    html_report_write(results, report, diag);
+    cJSON_AddStringToObject(results, "command", command_line());
+    cJSON_AddItemToObject(results, "partial",
+                          run->suite.partial ? cJSON_CreateString(run->suite.partial)
+                                             : cJSON_CreateNull());
+    // Accepting one job must not wipe the list of failures that is being worked through.
+    if (!options->judge.update || !run->suite.partial || run->failed || run->drifted ||
+        !file_exists(report))
+        html_report_write(results, report, diag);
     if (options->junit)
         junit_write(results, options->junit, diag);
     if (run->has_failed_write)
@@ -123,8 +130,10 @@ static bool check_junit(const char *path, Suite *suite, Diag *diag) {
 
 static bool check_usage(Run *run, Diag *diag) {
     const TestOptions *options = run->options;
-    run->suite.is_whole &= options->shard.count <= 1;
-    if (options->prune && !run->suite.is_whole)
+    if (options->shard.count > 1)
+        run->suite.partial = arena_format(&run->suite.arena, "shard %zu of %zu",
+                                          options->shard.index, options->shard.count);
+    if (options->prune && run->suite.partial)
         return diag_error(diag, NOWHERE,
                           "--prune needs a run of the whole suite: all of the --root folder (%s), "
                           "with no --shard, no --case and no --set of cases",

@@ -100,6 +100,14 @@ static void add_job_options(Text *command, const JobOptions *options, Arena *are
         add_option(command, "-I", options->include_dirs.items[i]);
     for (size_t i = 0; i < options->defines.count; i++)
         add_option(command, "-D", options->defines.items[i]);
+    for (size_t i = 0; i < options->pictures.count; i++)
+        add_option(command, "-i", options->pictures.items[i]);
+    for (size_t i = 0; i < options->uniforms.count; i++) {
+        const Override *uniform = &options->uniforms.items[i];
+        add_option(command, "-u", arena_format(arena, "%s=%s", uniform->path, uniform->value));
+    }
+    if (options->dialect)
+        add_option(command, "--dialect", options->dialect);
 }
 
 static const char *as_literal_glob(const char *name, Arena *arena) {
@@ -122,6 +130,8 @@ const char *test_accept_command(const SuiteJob *job, const SuiteFolders *folders
         add_option(&command, "--root", source->root);
     if (!string_equals(folders->golden, SUITE_DEFAULT_GOLDEN))
         add_option(&command, "--golden", folders->golden);
+    if (!string_equals(folders->out, SUITE_DEFAULT_OUT))
+        add_option(&command, "--out", folders->out);
     if (driver->context.backend != BACKEND_AUTO)
         add_option(&command, "--backend", backend_names[driver->context.backend]);
     if (driver->context.device != DEVICE_ANY)

@@ -1,5 +1,6 @@
 #include "param/field.h"
 
+#include "base/file.h"
 #include "base/path.h"
 
 #include <string.h>
@@ -101,7 +102,8 @@ const Source *field_read_file(Reader *reader, Field field, uint64_t limit) {
     const char *why = NULL;
     const Source *file = inputs_read(reader->inputs, path, limit, &why);
     if (!file)
-        field_error(reader->diag, field, "cannot read \"%s\": %s%s", path, why,
+        field_error(reader->diag, field, "cannot read \"%s\": %s%s",
+                    file_tidy_path(reader->arena, path), why,
                     strchr(path, '\\') ? " (folders are separated by /, not \\)" : "");
     return file;
 }

@@ -74,7 +74,7 @@ static bool add_path(Suite *suite, const char *path, Diag *diag) {
         else
             add_file(suite, path, relative);
     }
-    suite->is_whole |= is_root(suite, path);
+    suite->partial = is_root(suite, path) ? NULL : suite->partial;
     return ok && (suite->files.count > before ||
                   diag_error(diag, IN_FILE(path), "no jobs found: it holds no *.json files"));
 }
@@ -153,7 +153,7 @@ static bool changes_cases(const JobOptions *options) {
 
 bool suite_find(Suite *suite, StringList paths, SuiteFolders folders, const JobOptions *options,
                 Diag *diag) {
-    *suite = (Suite){.folders = folders};
+    *suite = (Suite){.folders = folders, .partial = "only the paths that were named"};
     bool ok = paths.count || add_path(suite, folders.root, diag);
     for (size_t i = 0; i < paths.count; i++)
         ok &= add_path(suite, paths.items[i], diag);
@@ -162,7 +162,8 @@ bool suite_find(Suite *suite, StringList paths, SuiteFolders folders, const JobO
     sort_and_drop_repeats(suite);
     for (size_t i = 0; i < suite->files.count; i++)
         add_cases(suite, &suite->files.items[i], options);
-    suite->is_whole &= !changes_cases(options);
+    if (changes_cases(options))
+        suite->partial = "only some cases";
     if (!suite->jobs.count)
         return diag_error(diag, NOWHERE, "no jobs found: no case matches --case \"%s\"",
                           options->case_glob);

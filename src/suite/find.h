@@ -32,10 +32,10 @@ typedef struct Suite {
     LIST(SuiteFile) files;
     LIST(SuiteJob) jobs; // a file that cannot be read is one job
     const SuiteJob **by_name;
-    StringList bases; // the files that serve "extends" alone
-    InputSet inputs;  // empty until suite_inputs is asked
-    Text faulty_text; // likewise: the text of every job that has a fault
-    bool is_whole;    // every case of every job below the root is here
+    StringList bases;    // the files that serve "extends" alone
+    InputSet inputs;     // empty until suite_inputs is asked
+    Text faulty_text;    // likewise: the text of every job that has a fault
+    const char *partial; // NULL if every case of every job below the root is here; else why not
 } Suite;
 
 // With no paths, the root is searched. The options must outlive the suite, and are looked at again

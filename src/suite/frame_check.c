@@ -66,12 +66,18 @@ static bool check_probe(FrameCheck *check, const Probe *probe, const Image *pict
         got[i] = round(image_channel(picture, pixel * 4 + i) * steps) * UINT8_MAX / steps;
         ok &= fabs(want[i] - got[i]) <= check->settings.tolerance + 1e-9;
     }
-    if (!ok && check->failed_probes++ < MOST_PROBE_MESSAGES)
-        verdict_add(check->verdict, &check->verdict->problems, "probe",
-                    "%sthe probe at (%d, %d) expects RGBA %.5g %.5g %.5g %.5g, and finds %.5g %.5g "
-                    "%.5g %.5g",
-                    frame_label(check, (size_t)probe->frame), probe->at[0], probe->at[1], want[0],
-                    want[1], want[2], want[3], got[0], got[1], got[2], got[3]);
+    if (ok || check->failed_probes++ >= MOST_PROBE_MESSAGES)
+        return ok;
+    int *at = ARENA_NEW(&check->verdict->arena, int, 3);
+    memcpy(at,
+           (int[]){probe_coordinate(job, probe, 0), probe_coordinate(job, probe, 1), probe->frame},
+           3 * sizeof *at);
+    verdict_add(check->verdict, &check->verdict->problems, "probe",
+                "%sthe probe at (%d, %d) expects RGBA %.5g %.5g %.5g %.5g, and finds %.5g %.5g "
+                "%.5g %.5g",
+                frame_label(check, (size_t)probe->frame), probe->at[0], probe->at[1], want[0],
+                want[1], want[2], want[3], got[0], got[1], got[2], got[3])
+        ->at = at;
     return ok;
 }
 

@@ -194,6 +194,7 @@ static void prepare_out(Trial *trial, const Job *job) {
 static Outcome judge_loaded(Judge *judge, const Job *job, Verdict *verdict) {
     const JudgeSettings *settings = &judge->settings;
     verdict->frame_count = job->timeline.frame_count;
+    verdict->alpha = alpha_mode_names[job->stage.alpha];
     verdict->driver = fingerprint(judge, job->desktop_need, &verdict->diag);
     if (!verdict->driver || !frame_check_validate_probes(job, &verdict->diag) ||
         !frame_check_validate_ignore(job, &verdict->diag))

@@ -79,18 +79,6 @@ static void digest_options(Record *record, const JobOptions *options, Arena *are
             digest_more(record->options, arena_format(arena, "%.17g", options->scale));
 }
 
-// Both are absolute paths of files.
-static const char *path_between(Arena *arena, const char *from, const char *to) {
-    size_t shared = 0;
-    for (size_t i = 0; from[i] && from[i] == to[i]; i++)
-        shared = from[i] == '/' ? i + 1 : shared;
-    Text path = {0};
-    for (const char *at = from + shared; *at; at++)
-        text_add(&path, *at == '/' ? "../" : "");
-    text_add(&path, to + shared);
-    return text_move(&path, arena);
-}
-
 Record record_of_job(PictureSet goldens, const JobOptions *options, const char *driver,
                      Arena *arena) {
     const Inputs *inputs = &goldens.job->inputs;
@@ -98,7 +86,8 @@ Record record_of_job(PictureSet goldens, const JobOptions *options, const char *
     digest_options(&record, options, arena);
     for (size_t i = 0; i < inputs->files.count; i++) {
         const Source *source = inputs->files.items[i];
-        const char *name = path_between(arena, inputs->files.items[0]->identity, source->identity);
+        const char *name = path_between(arena, path_folder(arena, inputs->files.items[0]->identity),
+                                        source->identity);
         *LIST_PUSH(arena, &record.inputs) =
             (Digest){digest_input(source), markup_one_line(arena, name), source->path};
     }

@@ -19,7 +19,7 @@ static void add_text(cJSON *object, const char *key, const char *text) {
     cJSON_AddItemToObject(object, key, text ? cJSON_CreateString(text) : cJSON_CreateNull());
 }
 
-static cJSON *add_finding(cJSON *list, const Finding *finding) {
+static void add_finding(cJSON *list, const Finding *finding) {
     cJSON *item = cJSON_CreateObject();
     add_text(item, "kind", finding->kind);
     add_text(item, "message", finding->message);
@@ -27,8 +27,16 @@ static cJSON *add_finding(cJSON *list, const Finding *finding) {
         cJSON_AddItemToObject(
             item, "files",
             cJSON_CreateStringArray(finding->files.items, (int)finding->files.count));
+    if (finding->place.line) {
+        add_text(item, "file", finding->place.path);
+        cJSON_AddNumberToObject(item, "line", finding->place.line);
+        cJSON_AddNumberToObject(item, "column", finding->place.column);
+    }
+    if (finding->at) {
+        cJSON_AddItemToObject(item, "at", cJSON_CreateIntArray(finding->at, 2));
+        cJSON_AddNumberToObject(item, "frame", finding->at[2]);
+    }
     cJSON_AddItemToArray(list, item);
-    return item;
 }
 
 static void add_diag(cJSON *problems, cJSON *warnings, const Diag *diag, const char *error_kind) {
@@ -38,14 +46,10 @@ static void add_diag(cJSON *problems, cJSON *warnings, const Diag *diag, const c
         Text text = {0};
         diag_entry_format(entry, false, &text);
         text.data[text.length - 1] = '\0';
-        cJSON *item = add_finding(
-            is_warning ? warnings : problems,
-            &(Finding){.kind = is_warning ? "warning" : error_kind, .message = text.data});
-        if (entry->place.line) {
-            add_text(item, "file", entry->place.path);
-            cJSON_AddNumberToObject(item, "line", entry->place.line);
-            cJSON_AddNumberToObject(item, "column", entry->place.column);
-        }
+        add_finding(is_warning ? warnings : problems,
+                    &(Finding){.kind = is_warning ? "warning" : error_kind,
+                               .message = text.data,
+                               .place = entry->place});
         text_finish(&text);
     }
 }
@@ -83,6 +87,7 @@ cJSON *verdict_to_json(const Verdict *verdict) {
     cJSON_AddBoolToObject(object, "passed", verdict->has_passed);
     cJSON_AddNumberToObject(object, "seconds", round(verdict->seconds * 1000) / 1000);
     add_text(object, "driver", verdict->driver);
+    add_text(object, "alpha", verdict->alpha);
     cJSON_AddNumberToObject(object, "frame_count", (double)verdict->frame_count);
     cJSON_AddNumberToObject(object, "failed_frames", (double)verdict->failed_count);
     cJSON_AddNumberToObject(object, "written_frames", (double)verdict->written_count);

@@ -16,6 +16,8 @@ typedef enum Outcome {
 typedef struct Finding {
     const char *kind, *message;
     StringList files;
+    Place place;   // in a job's file, if it has one
+    const int *at; // a probe's pixel and frame, or NULL
 } Finding;
 
 typedef LIST(Finding) Findings;
@@ -39,7 +41,7 @@ typedef struct Verdict {
     Outcome outcome;
     bool has_passed;
     double seconds;
-    const char *driver;
+    const char *driver, *alpha;
 
     Diag diag;   // faults of the job, and of the driver while drawing it
     Diag output; // faults in writing its files

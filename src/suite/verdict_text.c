@@ -1,5 +1,6 @@
 #include "suite/verdict_text.h"
 
+#include "base/file.h"
 #include "base/markup.h"
 
 #include <string.h>
@@ -79,11 +80,26 @@ void verdict_explain(const cJSON *verdict, const char *indent, Text *out) {
     add_lines(out, indent, "accept: ", json_text(verdict, "accept"));
 }
 
+// A file that was edited is likelier to be in the change under review than the job is.
+static const char *blamed_file(const cJSON *verdict) {
+    const char *job = json_text(verdict, "file");
+    const cJSON *cause = NULL;
+    cJSON_ArrayForEach(cause, cJSON_GetObjectItem(verdict, "causes")) {
+        const cJSON *file = NULL;
+        cJSON_ArrayForEach(file, cJSON_GetObjectItem(cause, "files")) {
+            if (string_equals(json_text(cause, "kind"), "input") &&
+                !string_equals(file->valuestring, job) && file_exists(file->valuestring))
+                return file->valuestring;
+        }
+    }
+    return job;
+}
+
 void verdict_annotate(const cJSON *verdict, Text *out) {
     const cJSON *problem = cJSON_GetArrayItem(cJSON_GetObjectItem(verdict, "problems"), 0);
     int line = (int)json_number(problem, "line");
     text_add(out, verdict_has_passed(verdict) ? "::warning file=" : "::error file=");
-    markup_add_annotation(out, json_text(line ? problem : verdict, "file"), true);
+    markup_add_annotation(out, line ? json_text(problem, "file") : blamed_file(verdict), true);
     if (line)
         text_format(out, ",line=%d,col=%d", line, (int)json_number(problem, "column"));
     text_format(out, ",title=glbake %s%%3A ", json_text(verdict, "status"));

@@ -255,7 +255,7 @@ def test_a_hosts_files_are_inputs_of_the_goldens(work):
     work.run("test", "--update")
     work.write("hosts/engine.glsl", PRELUDE.replace("2.0", "3.0"))
     (cause,) = verdict(work, "--skip-unchanged", status=1)["causes"]
-    assert cause["files"] == ["jobs/../hosts/engine.glsl"]
+    assert cause["files"] == ["hosts/engine.glsl"]
 
 
 def as_release_0_1_0(work, code, **old_keys):
