@@ -47,4 +47,5 @@ typedef struct Language {
     Chunks includes;
     const char *include_hint; // for one that is not found
     bool is_opaque;           // the alpha that a layer's shader writes is not used
+    bool allows_unset_varyings;
 } Language;

@@ -294,9 +294,10 @@ bool program_source_check(const ProgramSource *source, Diag *diag) {
         return diag_error(
             diag, program_source_place(source, "main"),
             "the fragment shader writes no colour: it needs gl_FragColor or an `out`");
+    const Code *vertex = &source->stages[STAGE_VERTEX].code;
+    const VaryingNames *names = request->user[STAGE_VERTEX] ? NULL : &request->language.varyings;
     size_t unwritten =
-        varyings_find_unwritten(&source->stages[STAGE_VERTEX].code, fragment,
-                                request->user[STAGE_VERTEX] ? NULL : &request->language.varyings);
+        varyings_find_unwritten(vertex, fragment, names, request->language.allows_unset_varyings);
     if (!unwritten)
         return true;
     Span name = code_token(fragment, unwritten);

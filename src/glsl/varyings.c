@@ -128,11 +128,12 @@ static Span block_of(const Code *code, const Declaration *variable) {
 }
 
 // Blocks meet by their names, and other varyings by theirs or by location.
-static bool is_written(const Code *vertex, const Code *fragment, const Declaration *input) {
+static bool is_written(const Code *vertex, const Code *fragment, const Declaration *input,
+                       bool declaring_counts) {
     Span name = code_token(fragment, input->name);
     Span block = block_of(fragment, input);
     if ((code_find(vertex, STORAGE_OUT, name) || code_find(vertex, STORAGE_VARYING, name)) &&
-        code_uses(vertex, name))
+        (declaring_counts || code_uses(vertex, name)))
         return true;
     for (size_t i = 0; (input->location_at || block.length) && i < vertex->declarations.count;
          i++) {
@@ -146,14 +147,14 @@ static bool is_written(const Code *vertex, const Code *fragment, const Declarati
     return false;
 }
 
-size_t varyings_find_unwritten(const Code *vertex, const Code *fragment,
-                               const VaryingNames *names) {
+size_t varyings_find_unwritten(const Code *vertex, const Code *fragment, const VaryingNames *names,
+                               bool declaring_counts) {
     for (size_t i = 0; i < fragment->declarations.count; i++) {
         const Declaration *input = &fragment->declarations.items[i];
         if (is_used_as(fragment, input, STORAGE_IN) &&
             !span_starts_with(code_token(fragment, input->name), "glbake_") &&
             !(names && meaning_of(fragment, input, names) != VARYING_COUNT) &&
-            !is_written(vertex, fragment, input))
+            !is_written(vertex, fragment, input, declaring_counts))
             return input->name;
     }
     for (size_t i = 0; i < COUNT_OF(old_varyings) && !names; i++) {

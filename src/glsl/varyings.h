@@ -17,7 +17,8 @@ void varyings_write(const Code *vertex, const Code *fragment, const VaryingNames
 // The token that declares, or first names, an input that the fragment shader uses and the vertex
 // shader does not write; or 0. `names` is NULL unless the vertex shader is a built-in one, in which
 // case `vertex` may be zeroed.
-size_t varyings_find_unwritten(const Code *vertex, const Code *fragment, const VaryingNames *names);
+size_t varyings_find_unwritten(const Code *vertex, const Code *fragment, const VaryingNames *names,
+                               bool declaring_counts);
 
 // Under its usual name, or one of these.
 bool varyings_reads_normal(const Code *fragment, const VaryingNames *names);

@@ -267,6 +267,9 @@ static const Param host_params[] = {
            "holds for it too.")},
     {LANGUAGE_KEY("opaque", is_opaque, SWITCH, "false",
                   "The alpha that a layer's shader writes is taken as 1.")},
+    {LANGUAGE_KEY(
+        "unset_varyings", allows_unset_varyings, SWITCH, "false",
+        "A varying that the vertex shader declares and never sets is 0, with a warning.")},
     {PARAM(Host, clear_passes, SWITCH, "true", "The default for a pass's `clear`.")},
     {PARAM(Host, passes, LIST, NULL, "The passes that it makes from a layer's own shader."),
      PARAM_OF_OBJECTS(HostPass, &host_pass_table), .max = MOST_ITEMS},

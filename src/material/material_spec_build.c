@@ -1,4 +1,5 @@
 // The second step of loading a material: its program's text, the checks of it, and its defaults.
+#include "glsl/varyings.h"
 #include "material/builtins.h"
 #include "material/material_spec.h"
 #include "material/short_forms.h"
@@ -159,6 +160,19 @@ static void warn_of_idle_keys(const MaterialSpec *spec, Reader *reader) {
                       "has no effect, as desktop GLSL always computes in 32 bits");
 }
 
+static void warn_of_unset_varying(const MaterialSpec *spec, Diag *diag) {
+    const Code *vertex = &spec->source->stages[STAGE_VERTEX].code;
+    const Code *fragment = &spec->source->stages[STAGE_FRAGMENT].code;
+    if (!spec->host->language.allows_unset_varyings || !spec->source->request.user[STAGE_VERTEX] ||
+        varyings_find_unwritten(vertex, fragment, NULL, true))
+        return;
+    size_t unset = varyings_find_unwritten(vertex, fragment, NULL, false);
+    if (unset)
+        diag_warning(diag, code_place(fragment, unset),
+                     "nothing writes the varying \"%.*s\", so it is 0",
+                     SPAN_ARGS(code_token(fragment, unset)));
+}
+
 bool material_spec_build(MaterialSpec *spec, Load *load) {
     Reader *reader = load->reader;
     define_sampler_types(spec, &spec->uniforms, reader->arena);
@@ -174,5 +188,6 @@ bool material_spec_build(MaterialSpec *spec, Load *load) {
     short_forms_take_pictures(spec, load);
     count_textures(spec, load);
     warn_of_idle_keys(spec, reader);
+    warn_of_unset_varying(spec, reader->diag);
     return ok && !spec->has_faults;
 }

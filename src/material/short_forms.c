@@ -71,7 +71,7 @@ static bool runs_alone(const MaterialSpec *spec) {
     const VaryingNames *names = &spec->host->language.varyings;
     const Value *type = value_member(spec->field.value, "type");
     bool is_bare = type && type->source == spec->fragment;
-    return !varyings_find_unwritten(&(Code){0}, fragment, names) &&
+    return !varyings_find_unwritten(&(Code){0}, fragment, names, false) &&
            !(is_bare && varyings_reads_normal(fragment, names));
 }
 

@@ -243,3 +243,10 @@ def test_a_pixi_filter_that_divides_by_alpha_keeps_glass_as_it_is(work):
     glass = np.full((1, 1, 4), [200, 100, 0, 51])
     inverse = "vec4(1. - READ(at).rgb / READ(at).a, 1) * READ(at).a"
     assert_close(draw(work, "pixi", inverse, picture=glass), [55, 155, 255, 51], 0)
+
+
+def test_a_libretro_varying_that_is_declared_and_never_set_is_zero(work):
+    work.write("a.glsl", RETRO.replace("corner = VertexCoord.xy;", ""))
+    result = work.run("render", "a.glsl", "-DV=corner.xyxy+.2", "--size", "400x400", "-o", "-")
+    assert 'nothing writes the varying "corner", so it is 0' in result.err
+    assert_close(read_png(result.bytes)[..., :3], 51, 0)

@@ -269,3 +269,9 @@ def test_another_tools_header_is_only_a_comment(work):
     assert_close(work.render(shader, *SIZE, "--time", 0.4), 102)
     work.write("a.fs", '/*{"INPUTS": 3}*/' + code)
     assert_close(work.render(shader, *SIZE, "--time", 0.4, "--dialect", "glsl"), 102)
+
+
+def test_a_shader_that_needs_newer_glsl_gets_it(work):
+    work.write("a.fs", '/*{"ISFVSN": "2"}*/ '
+                       "void main() { uint n = 51; gl_FragColor = vec4(n) / 255; }")
+    assert_close(work.render("a.fs"), 51, 0)

@@ -58,11 +58,16 @@ function installMends() {
   };
   window.MENDS = {
     passes: renderer => { renderer.draw = drawPasses; },
-    pixel: (renderer, parser) => {
-      parser.replaceSpecialFunctions = source =>
-        "\n#define SIZED_PIXEL(i, size, p) texture2D(i, (p) / size)\n" +
-        ISF.Parser.prototype.replaceSpecialFunctions(
-          source.replace(/\bIMG_PIXEL\(\s*(\w+)\s*,/g, "SIZED_PIXEL($1, _$1_imgSize,"));
+    // The library cuts a call's second argument off at its first comma, and takes IMG_PIXEL's
+    // pixels for the frame's.
+    calls: (renderer, parser) => {
+      parser.replaceSpecialFunctions = source => `
+        #define IMG_NORM_PIXEL texture2D
+        #define SIZED_PIXEL(i, size, p) texture2D(i, (p) / size)
+        #define THIS_PIXEL(i) texture2D(i, isf_FragNormCoord)
+        ` + source.replace(/\bIMG_PIXEL\s*\(\s*(\w+)\s*,/g, "SIZED_PIXEL($1, _$1_imgSize,")
+        .replace(/\bIMG_THIS_(NORM_)?PIXEL\b/g, "THIS_PIXEL")
+        .replace(/\bIMG_SIZE\((\w+)\)/g, "_$1_imgSize");
     },
   };
 }
