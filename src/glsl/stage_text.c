@@ -16,7 +16,8 @@ static Mediump mediump_of(const ProgramRequest *request) {
 
 static void edit_user_code(const ProgramRequest *request, ShaderStage stage, Edits *edits,
                            MainText *main) {
-    zero_variables(edits, stage, variation_unset_value(request->variation), &main->start);
+    zero_variables(edits, stage, variation_unset_value(request->variation),
+                   request->language.allows_unset_varyings, &main->start);
     bool is_es = edits->code->unit->version.is_es;
     if (request->language.is_lenient && is_es)
         defer_initialisers(edits, &main->start);

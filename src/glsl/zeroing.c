@@ -285,7 +285,8 @@ static void zero_function(Zeroing *zeroing, const Declaration *function) {
     }
 }
 
-void zero_variables(Edits *edits, ShaderStage stage, const char *value, Text *start) {
+void zero_variables(Edits *edits, ShaderStage stage, const char *value, bool sets_all_varyings,
+                    Text *start) {
     const Code *code = edits->code;
     Zeroing zeroing = {code, edits, code->unit->arena, value, .start = start};
     for (size_t i = 0, done = 0; i < code->declarations.count && !edits_are_too_large(edits, 0);
@@ -302,7 +303,7 @@ void zero_variables(Edits *edits, ShaderStage stage, const char *value, Text *st
             zero_variable(&zeroing, global, start);
         else if (!is_output)
             done = global->name > done ? zero_statement(&zeroing, *global, true) : done;
-        else if ((stage == STAGE_FRAGMENT || code_uses(code, name)) &&
+        else if ((stage == STAGE_FRAGMENT || sets_all_varyings || code_uses(code, name)) &&
                  !span_starts_with(name, "gl_"))
             fill(&zeroing, global, start);
     }

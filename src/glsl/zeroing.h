@@ -5,5 +5,8 @@
 
 #include "glsl/edits.h"
 
-// Each number starts as the literal `value`. Statements that must open main() go to `start`.
-void zero_variables(Edits *edits, ShaderStage stage, const char *value, Text *start);
+// Each number starts as the literal `value`. Statements that must open main() go to `start`. A
+// varying that the vertex shader only declares is left unset, and so is an error, unless
+// `sets_all_varyings`.
+void zero_variables(Edits *edits, ShaderStage stage, const char *value, bool sets_all_varyings,
+                    Text *start);
