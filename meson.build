@@ -57,6 +57,12 @@ sources += custom_target('embedded',
   command: [find_program('scripts/embed_files.py'), '@OUTPUT@', meson.project_source_root(), '@INPUT@'],
 )
 
+sources += custom_target('build_digest',
+  output: 'build_digest.c',
+  depfile: 'build_digest.d',
+  command: [find_program('scripts/digest_sources.py'), '@OUTPUT@', '@DEPFILE@', meson.project_source_root()],
+)
+
 includes = include_directories('src')
 core = declare_dependency(
   link_with: static_library('core', sources, include_directories: includes, dependencies: dependencies),

@@ -2,6 +2,8 @@ embedded += files(
   'copy.frag',
   'cover.vert',
   'division.glsl',
+  'expect/host.json',
+  'expect/prelude.glsl',
   'icosphere.frag',
   'icosphere.vert',
   'mediump.frag',

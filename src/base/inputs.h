@@ -5,17 +5,32 @@
 
 #include <stdint.h>
 
+// Stands in for the disk.
+typedef struct FileView {
+    // As realpath: NULL if there is no such file.
+    const char *(*resolve)(struct FileView *view, const char *path, Arena *arena);
+    // As file_read, for what `resolve` gave.
+    int (*read)(struct FileView *view, const char *identity, uint64_t limit, Text *contents);
+} FileView;
+
 typedef struct Inputs {
     Arena *arena;
-    LIST(const Source *) files; // in the order first read
-    const Source *substitute;   // if set, stands in for the file with the same identity
-    bool are_embedded;          // files come from inside the program, not from the disk
+    Sources files;            // in the order first read
+    uint64_t references;      // a digest of which of them each look-up led to, if any
+    const Source *substitute; // if set, stands in for the file with the same identity
+    FileView *view;           // NULL for the disk
+    bool are_embedded;        // files come from inside the program
 } Inputs;
+
+// A copy that goes on in another arena.
+Inputs inputs_continue(const Inputs *inputs, Arena *arena);
 
 // NULL on failure, with the reason in `why`.
 const Source *inputs_read(Inputs *inputs, const char *path, uint64_t limit, const char **why);
 
-bool inputs_can_find(const Inputs *inputs, const char *path);
+// The index of the first of these paths that leads to a file; `count` if none does.
+size_t inputs_search(Inputs *inputs, const char *const *paths, size_t count);
+bool inputs_can_find(Inputs *inputs, const char *path);
 
 // The input that `path` leads to, or NULL.
 const Source *inputs_find(const Inputs *inputs, const char *path);

@@ -10,6 +10,7 @@ sources += files(
   'markup.c',
   'memory.c',
   'path.c',
+  'process.c',
   'queue.c',
   'random.c',
   'source.c',

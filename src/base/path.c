@@ -24,6 +24,11 @@ const char *path_between(Arena *arena, const char *folder, const char *file) {
     return text_move(&path, arena);
 }
 
+bool path_is_within(const char *path, const char *folder) {
+    size_t length = string_equals(folder, "/") ? 0 : strlen(folder);
+    return strncmp(path, folder, length) == 0 && (!path[length] || path[length] == '/');
+}
+
 const char *path_folder(Arena *arena, const char *path) {
     size_t length = (size_t)(path_name(path) - path);
     return arena_copy(arena, path, length > 1 ? length - 1 : length);

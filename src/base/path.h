@@ -11,6 +11,9 @@ const char *path_join(Arena *arena, const char *folder, const char *path);
 // The way from a folder to a file. Both are absolute, and have no links.
 const char *path_between(Arena *arena, const char *folder, const char *file);
 
+// Whether `path` is `folder` or lies below it. Both are absolute, and have no links.
+bool path_is_within(const char *path, const char *folder);
+
 // The part before the last slash; "" if there is none.
 const char *path_folder(Arena *arena, const char *path);
 

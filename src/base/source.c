@@ -52,7 +52,7 @@ Place source_place(const Source *source, size_t offset) {
             place.column += starts_character(source->bytes[at]);
         }
     }
-    return place;
+    return source->origins ? source->origins[place.line - 1] : place;
 }
 
 const char *source_excerpt(Arena *arena, const Source *source, size_t offset) {
@@ -68,7 +68,7 @@ const char *source_excerpt(Arena *arena, const Source *source, size_t offset) {
         end++;
 
     Text excerpt = {0};
-    text_format(&excerpt, "%5d | %.*s\n      | ", source_place(source, offset).line,
+    text_format(&excerpt, "%5.0d | %.*s\n      | ", source_place(source, offset).line,
                 (int)(end - start), start);
     for (const char *at = start; at < spot; at++) {
         if (starts_character(*at))

@@ -19,7 +19,11 @@ typedef struct Source {
     const char *folder;   // what the paths inside it are relative to
     const char *bytes;    // followed by a NUL
     size_t size;
+    const Place *origins; // of generated code: for each line, the place that it was made from
+    bool is_data;         // raw numbers, however much like text they look
 } Source;
+
+typedef LIST(const Source *) Sources;
 
 // A source that is not a file. It borrows `name` and `text`; its paths start in the current folder.
 Source *source_create(Arena *arena, SourceKind kind, const char *name, const char *text);

@@ -1,3 +1,4 @@
+#include "base/file.h"
 #include "cli/common_options.h"
 #include "cli/hazard_report.h"
 #include "cli/print.h"
@@ -80,7 +81,7 @@ static void check_case(Check *check, const JobFile *file, size_t index) {
     renderer_destroy(renderer);
     Portability result = {0};
     bool was_checked =
-        is_valid && (!check->options->portability ||
+        is_valid && (!check->options->portability || job->test.expect.count ||
                      portability_check(&result, &check->studio, file, index, job, check->diag));
     note_result(check, name, job, was_checked && !result.hazards.count);
     if (was_checked)
@@ -90,8 +91,8 @@ static void check_case(Check *check, const JobFile *file, size_t index) {
     arena_finish(&scratch);
 }
 
-static void check_file(Check *check, const char *path) {
-    JobFile *file = job_file_create(path, &check->options->job, check->diag);
+static void check_file(Check *check, const char *path, const JobOptions *options) {
+    JobFile *file = job_file_create(path, options, check->diag);
     if (!file || !job_file_check_chosen(file, check->diag))
         note_result(check, path, NULL, false);
     for (size_t i = 0; file && i < file->chosen.count && !check->diag->machine_fault; i++)
@@ -99,13 +100,31 @@ static void check_file(Check *check, const char *path) {
     job_file_destroy(file);
 }
 
+static void check_folder(Check *check, const char *path) {
+    Suite suite;
+    SuiteFolders folders = {SUITE_DEFAULT_ROOT, SUITE_DEFAULT_GOLDEN, NULL};
+    if (suite_find(&suite, (StringList){&path, 1, 1}, folders, &check->options->job, check->diag)) {
+        for (size_t i = 0; i < suite.files.count && !check->diag->machine_fault; i++) {
+            const SuiteFile *source = &suite.files.items[i];
+            if (!source->file || source->file->chosen.count)
+                check_file(check, source->path, source->options);
+        }
+    }
+    suite_finish(&suite);
+}
+
 static ExitStatus run_check(void *parsed, StringList operands, Diag *diag) {
-    const CheckOptions *options = parsed;
+    CheckOptions *options = parsed;
+    options->job.takes_expectations = true;
     Check check = {options, studio_from_options(&options->driver), cJSON_CreateArray(),
                    .diag = diag};
     hazard_report_init(&check.report, options->out, !options->json);
-    for (size_t i = 0; i < operands.count && !diag->machine_fault; i++)
-        check_file(&check, operands.items[i]);
+    for (size_t i = 0; i < operands.count && !diag->machine_fault; i++) {
+        if (file_is_folder(operands.items[i]))
+            check_folder(&check, operands.items[i]);
+        else
+            check_file(&check, operands.items[i], &options->job);
+    }
     contexts_finish(&check.studio.contexts);
 
     bool has_findings = cJSON_GetArraySize(check.report.found) > 0;
@@ -120,10 +139,11 @@ static ExitStatus run_check(void *parsed, StringList operands, Diag *diag) {
 
 const Command check_command = {
     .name = "check",
-    .operands = "JOB...",
+    .operands = "PATH...",
     .summary = "Validate jobs and compile their shaders",
     .description =
         "Validate jobs, compile their shaders and bind their uniforms, without drawing.\n"
+        "A PATH is a job, or a folder as for `glbake test`.\n"
         "Say which host each shader is taken for, and why.\n"
         "With --portability, draw them under varied conditions and exit 1 on a finding:\n"
         "nan, loop-limit, precision, unstable, unset or browser.",

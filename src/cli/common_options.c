@@ -19,7 +19,7 @@ static const char *parse_set(Arena *arena, const char *text, void *out) {
     return add_assignment(arena, "--set", text, out) ? NULL : "PATH=VALUE";
 }
 
-static const char *parse_uniform(Arena *arena, const char *text, void *out) {
+const char *uniform_option_parse(Arena *arena, const char *text, void *out) {
     return add_assignment(arena, "-u", text, out) ? NULL : "NAME=VALUE";
 }
 
@@ -52,9 +52,11 @@ const Option job_options[] = {
             "feed the shaders a picture, or " TEST_CARD),
      .letter = 'i'},
     {OPTION("uniform", JobOptions, uniforms, CUSTOM, "NAME=VALUE", "set a uniform of your shaders"),
-     .letter = 'u', .parse = parse_uniform},
+     .letter = 'u', .parse = uniform_option_parse},
     {OPTION("dialect", JobOptions, dialect, TEXT, "HOST",
             "the host of your shaders: a name or a file")},
+    {OPTION("discover", JobOptions, is_discovered, FLAG, NULL,
+            "shaders are jobs, with _defaults.json and the test card")},
     {SHORT_FORM("size", "WxH", "the canvas, in pixels"), .to_json = size_to_json},
     {SHORT_FORM("time", "T[,T...]", "a still at T seconds, or a list of times"),
      .to_json = time_to_json},

@@ -29,3 +29,6 @@ const char *shard_parse(Arena *arena, const char *text, void *out);
 
 // The shard's unbroken share of `total` things. The first shards get any that are left over.
 FrameRange shard_range(Shard shard, size_t total);
+
+// An Option's `parse` for -u.
+const char *uniform_option_parse(Arena *arena, const char *text, void *out);

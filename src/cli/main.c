@@ -16,13 +16,14 @@ extern const Command diff_command;
 extern const Command sheet_command;
 extern const Command check_command;
 extern const Command mutate_command;
+extern const Command eval_command;
 extern const Command init_command;
 extern const Command info_command;
 extern const Command schema_command;
 
 static const Command *const commands[] = {
-    &render_command, &test_command, &diff_command, &sheet_command,  &check_command,
-    &mutate_command, &init_command, &info_command, &schema_command,
+    &render_command, &test_command, &diff_command, &sheet_command, &check_command,
+    &mutate_command, &eval_command, &init_command, &info_command,  &schema_command,
 };
 
 void memory_exhausted(void) {

@@ -4,6 +4,7 @@ cli_sources += files(
   'common_options.c',
   'destination.c',
   'diff.c',
+  'eval.c',
   'hazard_report.c',
   'info.c',
   'init.c',

@@ -188,6 +188,7 @@ static ExitStatus run_mutate(void *parsed, StringList operands, Diag *diag) {
     shared->job.substitute = &run.substitute;
     const char *report = path_join(&arena, shared->folders.out, "mutation.html");
     bool has_run = suite_find(&run.suite, operands, shared->folders, &shared->job, diag) &&
+                   suite_check_folders(&run.suite, diag) &&
                    suite_spares(&run.suite, report, "choose another --out", diag) &&
                    check_suite_passes(&run) && choose_mutants(&run) && try_mutants(&run);
     bool has_report = has_run && results_write_page(&run.plan, report, diag);

@@ -27,6 +27,8 @@ static const Option test_options[] = {
             "pass jobs where only the driver has changed")},
     {OPTION("skip-unchanged", TestOptions, judge.skip_unchanged, FLAG, NULL,
             "pass, undrawn, jobs that are all as recorded")},
+    {OPTION("against", TestOptions, judge.against.name, TEXT, "REV",
+            "compare with the jobs of a Git revision, not with goldens")},
     {OPTION("prune", TestOptions, prune, FLAG, NULL, "remove goldens that have no job")},
     {OPTION("junit", TestOptions, junit, TEXT, "FILE", "also write JUnit XML")},
     {OPTION("shard", TestOptions, shard, CUSTOM, "I/N", "only the Ith of N shares of the jobs"),
@@ -41,7 +43,7 @@ typedef struct Run {
     FrameRange share;
     Progress progress;
     cJSON *jobs;
-    size_t passed, failed, drifted;
+    size_t passed, failed, drifted, drawn;
     bool has_failed_write;
 } Run;
 
@@ -56,8 +58,9 @@ static void collect_verdict(void *context, const PoolResult *result) {
     cJSON *verdict = crew_read_verdict(job, result);
     bool has_passed = verdict_has_passed(verdict);
     bool has_failed_write = verdict_has_problem(verdict, "write");
-    if (!has_passed && !has_failed_write && !verdict_has_problem(verdict, "error") &&
-        !verdict_has_problem(verdict, "probe"))
+    if (!has_passed && !has_failed_write && !run->options->judge.against.name &&
+        !verdict_has_problem(verdict, "error") && !verdict_has_problem(verdict, "probe") &&
+        !verdict_has_problem(verdict, "expect"))
         cJSON_AddStringToObject(verdict, "accept",
                                 test_accept_command(job, &run->options->suite.folders,
                                                     &run->options->suite.driver,
@@ -65,6 +68,7 @@ static void collect_verdict(void *context, const PoolResult *result) {
     run->passed += has_passed;
     run->failed += !has_passed;
     run->drifted += verdict_has_status(verdict, "drift");
+    run->drawn += !verdict_has_status(verdict, "unchanged");
     run->has_failed_write |= has_failed_write;
     cJSON_AddItemToArray(run->jobs, verdict);
     progress_hide(&run->progress);
@@ -84,19 +88,27 @@ static bool judge_jobs(Run *run, Diag *diag) {
     return crew_run(&run->crew, pool, &run->progress, diag);
 }
 
+static void add_paths(cJSON *results, const char *key, StringList paths) {
+    cJSON *list = cJSON_AddArrayToObject(results, key);
+    for (size_t i = 0; i < paths.count; i++)
+        cJSON_AddItemToArray(list, cJSON_CreateString(paths.items[i]));
+}
+
 static void handle_orphans(Run *run, cJSON *results, Diag *diag) {
-    StringList orphans = run->suite.partial ? (StringList){0} : orphans_find(&run->suite, diag);
-    cJSON *list = cJSON_AddArrayToObject(results, "orphans");
-    for (size_t i = 0; i < orphans.count; i++)
-        cJSON_AddItemToArray(list, cJSON_CreateString(orphans.items[i]));
+    bool is_whole = !run->suite.partial && !run->options->judge.against.name;
+    Orphans orphans = is_whole ? orphans_find(&run->suite, diag) : (Orphans){0};
+    add_paths(results, "orphans", orphans.proven);
+    add_paths(results, "strays",
+              orphans_can_be_told(&run->suite) ? orphans.strays : (StringList){0});
     cJSON_AddBoolToObject(results, "pruned",
-                          run->options->prune && orphans_remove(&run->suite, orphans, diag));
+                          run->options->prune && orphans_remove(&run->suite, orphans.proven, diag));
 }
 
 static void write_reports(Run *run, cJSON *results, Diag *diag) {
     const TestOptions *options = run->options;
     const char *report = path_join(&run->suite.arena, options->suite.folders.out, "report.html");
     handle_orphans(run, results, diag);
+    add_paths(results, "libraries", run->suite.libraries);
     cJSON_AddStringToObject(results, "report", report);
     cJSON_AddStringToObject(results, "command", command_line());
     cJSON_AddItemToObject(results, "partial",
@@ -133,6 +145,14 @@ static bool check_usage(Run *run, Diag *diag) {
     if (options->shard.count > 1)
         run->suite.partial = arena_format(&run->suite.arena, "shard %zu of %zu",
                                           options->shard.index, options->shard.count);
+    Baseline *against = &run->crew.settings.against;
+    if (against->name && (options->judge.update || options->prune))
+        return diag_error(diag, NOWHERE, "--against uses no goldens, so it cannot go with %s",
+                          options->prune ? "--prune" : "--update");
+    if (!suite_check_folders(&run->suite, diag) ||
+        (against->name &&
+         !baseline_find(against, run->suite.files.items[0].path, &run->suite.arena, diag)))
+        return false;
     if (options->prune && run->suite.partial)
         return diag_error(diag, NOWHERE,
                           "--prune needs a run of the whole suite: all of the --root folder (%s), "
@@ -160,6 +180,7 @@ static ExitStatus run_test(void *parsed, StringList operands, Diag *diag) {
     cJSON_AddNumberToObject(results, "passed", (double)run.passed);
     cJSON_AddNumberToObject(results, "failed", (double)run.failed);
     cJSON_AddNumberToObject(results, "drifted", (double)run.drifted);
+    cJSON_AddNumberToObject(results, "drawn", (double)run.drawn);
     cJSON_AddItemToObject(results, "jobs", run.jobs);
     if (ok)
         write_reports(&run, results, diag);
@@ -178,8 +199,10 @@ const Command test_command = {
     .name = "test",
     .operands = "[PATH...]",
     .summary = "Render jobs and compare them with golden images",
-    .description = "Render jobs and compare them with golden images. A PATH is a job, or a folder\n"
-                   "to search for *.json; the default is jobs. The status is 1 if any job fails.",
+    .description =
+        "Render jobs and compare them with golden images. A PATH is a job, or a folder\n"
+        "to search for *.json; the default is jobs. In a folder with none, each shader is\n"
+        "a job. The status is 1 if any job fails.",
     .groups = (const OptionGroup[]){{"Goldens", test_options, 0}, SUITE_GROUPS, {0}},
     .most_operands = SIZE_MAX,
     .defaults = &(const TestOptions){.suite = SUITE_DEFAULTS},

@@ -2,6 +2,7 @@
 
 #include "base/markup.h"
 #include "cli/print.h"
+#include "suite/advice.h"
 #include "suite/verdict_text.h"
 
 #include <stdlib.h>
@@ -63,19 +64,40 @@ void test_print_annotations(const cJSON *results, FILE *stream) {
     text_finish(&text);
 }
 
+static void print_paths(const cJSON *paths, const char *heading, Arena *arena) {
+    const cJSON *path = NULL;
+    if (cJSON_GetArraySize(paths))
+        puts(heading);
+    cJSON_ArrayForEach(path, paths) {
+        printf("      %s\n", markup_one_line(arena, path->valuestring));
+    }
+}
+
 void test_print_summary(const cJSON *results) {
     Arena scratch = {0};
-    const cJSON *orphans = cJSON_GetObjectItem(results, "orphans");
-    const cJSON *orphan = NULL;
-    if (cJSON_GetArraySize(orphans))
-        puts(cJSON_IsTrue(cJSON_GetObjectItem(results, "pruned"))
-                 ? "Removed these goldens, which had no job:"
-                 : "These goldens have no job; --prune removes them:");
-    cJSON_ArrayForEach(orphan, orphans) {
-        printf("      %s\n", markup_one_line(&scratch, orphan->valuestring));
-    }
+    const cJSON *jobs = cJSON_GetObjectItem(results, "jobs");
+    size_t libraries = (size_t)cJSON_GetArraySize(cJSON_GetObjectItem(results, "libraries"));
+    print_paths(cJSON_GetObjectItem(results, "orphans"),
+                cJSON_IsTrue(cJSON_GetObjectItem(results, "pruned"))
+                    ? "Removed these goldens, which had no job:"
+                    : "These goldens have no job; --prune removes them:",
+                &scratch);
+    print_paths(
+        cJSON_GetObjectItem(results, "strays"),
+        "These have no job, and no record shows them to be goldens, so --prune leaves them:",
+        &scratch);
+    if (libraries)
+        printf("Left alone: %zu shader file%s with no entry point of a fragment shader\n",
+               libraries, plural(libraries));
+    Text advice = {0};
+    advice_summarise(jobs, &advice);
+    fputs(text_move(&advice, &scratch), stdout);
+    if (!cJSON_GetArraySize(jobs))
+        printf("Nothing was tested: %s has no jobs\n", json_text(results, "partial"));
+    else if (!json_number(results, "drawn") && !json_number(results, "failed"))
+        puts("Nothing was drawn: every job is unchanged");
     if (json_number(results, "drifted") > 0)
-        printf("Drift: %.0f drew otherwise on this driver, with nothing else changed\n",
+        printf("Drift: %.0f drew otherwise, and only because of the driver\n",
                json_number(results, "drifted"));
     if (json_number(results, "failed") + json_number(results, "drifted") > 0)
         printf("Report: %s\n", markup_one_line(&scratch, json_text(results, "report")));
@@ -108,6 +130,8 @@ static void add_job_options(Text *command, const JobOptions *options, Arena *are
     }
     if (options->dialect)
         add_option(command, "--dialect", options->dialect);
+    if (options->is_discovered)
+        markup_add_shell_word(command, "--discover");
 }
 
 static const char *as_literal_glob(const char *name, Arena *arena) {
@@ -136,6 +160,6 @@ const char *test_accept_command(const SuiteJob *job, const SuiteFolders *folders
         add_option(&command, "--backend", backend_names[driver->context.backend]);
     if (driver->context.device != DEVICE_ANY)
         add_option(&command, "--device", arena_format(arena, "%d", driver->context.device));
-    add_job_options(&command, source->file->options, arena);
+    add_job_options(&command, source->options, arena);
     return text_move(&command, arena);
 }

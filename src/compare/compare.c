@@ -238,3 +238,25 @@ bool compare_is_flat(const Image *image, double tolerance) {
     }
     return true;
 }
+
+static bool rect_holds(PixelRect outer, PixelRect inner) {
+    return outer.x <= inner.x && outer.y <= inner.y &&
+           outer.x + outer.width >= inner.x + inner.width &&
+           outer.y + outer.height >= inner.y + inner.height;
+}
+
+bool compare_implies(const CompareSettings *first, const CompareSettings *second) {
+    for (size_t i = 0; i < first->ignore.count; i++) {
+        bool is_ignored = false;
+        for (size_t k = 0; k < second->ignore.count; k++)
+            is_ignored |= rect_holds(second->ignore.items[k], first->ignore.items[i]);
+        if (!is_ignored)
+            return false;
+    }
+    // Ignoring more may raise a mean.
+    if (first->max_flip >= 0 || second->max_flip >= 0)
+        return first->max_flip >= 0 && first->max_flip <= second->max_flip &&
+               first->ignore.count == second->ignore.count;
+    return first->tolerance <= second->tolerance && first->max_pixels <= second->max_pixels &&
+           first->shift <= second->shift;
+}

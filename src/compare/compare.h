@@ -62,6 +62,9 @@ void compare_row(const Image *expected, const Image *actual, int y, int top,
 int compare_tolerated_steps(const CompareSettings *settings);
 bool compare_is_ignored(const CompareSettings *settings, int x, int y);
 
+// Whether it is certain that what matches under `first` also matches under `second`.
+bool compare_implies(const CompareSettings *first, const CompareSettings *second);
+
 // True if the ignored rectangles leave no pixel of a picture of this size to compare.
 bool compare_ignores_all(const CompareSettings *settings, int width, int height);
 

@@ -20,11 +20,18 @@ typedef struct GlObject {
 } GlObject;
 
 // Set `driver`, and zero the rest.
+// What binding the programs' uniforms found.
+typedef struct UniformUse {
+    bool reads_time;
+    StringList unset; // and so 0
+} UniformUse;
+
 typedef struct Gpu {
     const DriverInfo *driver;
     Arena arena; // for whatever else lives as long as the objects do
     LIST(GlObject) objects;
     NameMap macro_answers; // what the compiler was found to define
+    UniformUse uniform_use;
 } Gpu;
 
 GLuint gpu_make(Gpu *gpu, GlKind kind);

@@ -1,6 +1,7 @@
 #include "gl/target.h"
 
 #include <stdlib.h>
+#include <string.h>
 #include <sys/param.h>
 
 // Floats are read in bands that stay in the processor's cache until they are resolved.
@@ -121,4 +122,46 @@ void target_read_bytes(const Target *target, Image *image) {
     target_bind(target);
     gl.ReadPixels(0, 0, image->width, image->height, GL_RGBA, GL_UNSIGNED_BYTE, image->pixels);
     image_flip_rows(image);
+}
+
+float *floats_at(const Floats *floats, int x, int y) {
+    return floats->samples + ((size_t)y * (size_t)floats->width + (size_t)x) * 4;
+}
+
+void floats_finish(Floats *floats) {
+    free(floats->samples);
+    *floats = (Floats){0};
+}
+
+typedef struct Averaging {
+    Floats *floats;
+    size_t factor;
+} Averaging;
+
+static void average_row(void *context, int y, const float *samples) {
+    const Averaging *averaging = context;
+    size_t factor = averaging->factor;
+    size_t width = (size_t)averaging->floats->width * factor;
+    float *row = floats_at(averaging->floats, 0, y);
+    if (factor == 1)
+        memcpy(row, samples, width * 4 * sizeof *row);
+    for (size_t i = 0; factor > 1 && i < width * factor * 4; i++)
+        row[i / 4 % width / factor * 4 + i % 4] += samples[i] / (float)(factor * factor);
+}
+
+void target_read_floats(const Target *target, int factor, Floats *floats) {
+    const Texture *color = &target->colors[0];
+    *floats = (Floats){color->width / factor, color->height / factor, NULL};
+    size_t count = (size_t)floats->width * (size_t)floats->height * 4;
+    floats->samples = memory_zeroed(count, sizeof(float));
+    if (color->format == GL_RGBA32F || color->format == GL_RGBA16F) {
+        target_read_rows(target, factor, average_row, &(Averaging){floats, (size_t)factor});
+        return;
+    }
+    Image bytes;
+    image_init_uncleared(&bytes, color->width, color->height, 8);
+    target_read_bytes(target, &bytes);
+    for (size_t i = 0; i < count; i++)
+        floats->samples[i] = image_channel(&bytes, i);
+    image_finish(&bytes);
 }

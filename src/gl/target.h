@@ -41,3 +41,14 @@ void target_resolve(const Target *target, int factor, AlphaMode alpha, Image *im
 
 // Reads a GL_RGBA8 target into an 8-bit picture of its size.
 void target_read_bytes(const Target *target, Image *image);
+
+// RGBA as a target holds it, top row first.
+typedef struct Floats {
+    int width, height;
+    float *samples;
+} Floats;
+
+// Reads a target of any format. Each result is the mean of `factor` by `factor` samples.
+void target_read_floats(const Target *target, int factor, Floats *floats);
+float *floats_at(const Floats *floats, int x, int y);
+void floats_finish(Floats *floats);

@@ -30,7 +30,6 @@ typedef struct Chunk {
     const Source *source;
 } Chunk;
 
-typedef LIST(const Source *) Sources;
 typedef LIST(Chunk) Chunks;
 typedef LIST(Hint) Hints;
 typedef LIST(VaryingName) VaryingNames;

@@ -161,18 +161,22 @@ static const Source *find_include(Unit *unit, const Source *from, const char *na
     if (built_in)
         return built_in;
     const StringList *folders = unit->search.folders;
+    const char **paths = ARENA_NEW(unit->arena, const char *, folders->count + 1);
+    for (size_t i = 0; i <= folders->count; i++)
+        paths[i] = path_join(unit->arena, i ? folders->items[i - 1] : from->folder, name);
+    size_t found = inputs_search(unit->search.inputs, paths, folders->count + 1);
+    if (found <= folders->count) {
+        const char *why = "";
+        const Source *source =
+            inputs_read(unit->search.inputs, paths[found], LIMIT_SHADER_BYTES, &why);
+        *failure =
+            arena_format(unit->arena, "cannot read the include \"%s\": %s", paths[found], why);
+        return source;
+    }
     Text searched = {0};
     for (size_t i = 0; i <= folders->count; i++) {
         const char *folder = i ? folders->items[i - 1] : from->folder;
-        const char *path = path_join(unit->arena, folder, name);
         text_format(&searched, "%s%s", i ? ", " : "", *folder ? folder : ".");
-        if (!inputs_can_find(unit->search.inputs, path))
-            continue;
-        text_finish(&searched);
-        const char *why = "";
-        const Source *source = inputs_read(unit->search.inputs, path, LIMIT_SHADER_BYTES, &why);
-        *failure = arena_format(unit->arena, "cannot read the include \"%s\": %s", path, why);
-        return source;
     }
     const Language *language = unit->search.language;
     *failure = arena_format(unit->arena, "cannot find the include \"%s\" in %s; %s", name,

@@ -62,7 +62,7 @@ static const Source *find_file(Reader *reader, Field name) {
         return NULL;
     }
     return strpbrk(name.value->string, "./")
-               ? field_read_file(reader, name, LIMIT_HOST_BYTES)
+               ? shader_file_read(reader, name, LIMIT_HOST_BYTES)
                : host_find_built_in(reader->arena, name.value->string, name, reader->diag);
 }
 

@@ -1,6 +1,5 @@
 #include "import/shadertoy_export.h"
 
-#include "base/file.h"
 #include "base/path.h"
 #include "material/uniform_spec.h"
 
@@ -71,7 +70,8 @@ static const char *find_media(const Export *export, const Value *input, const ch
     const char *candidates[] = {site_path + strspn(site_path, "/"), path_name(site_path)};
     for (size_t i = 0; i < COUNT_OF(candidates); i++) {
         if (*candidates[i] &&
-            file_exists(path_join(export->arena, input->source->folder, candidates[i])))
+            inputs_can_find(export->reader->inputs,
+                            path_join(export->arena, input->source->folder, candidates[i])))
             return candidates[i];
     }
     return NULL;

@@ -2,6 +2,7 @@
 
 #include "base/limits.h"
 #include "import/layers.h"
+#include "job/folder_defaults.h"
 #include "material/short_forms.h"
 #include "param/numbers.h"
 
@@ -171,13 +172,20 @@ static Field uniform_field(Arena *arena, const Override *given) {
     return field;
 }
 
-static bool start_load(Job *job, Reader *reader, const JobOptions *options) {
+static bool start_load(Job *job, Reader *reader, const JobFile *file, const Value *shared) {
+    const JobOptions *options = file->options;
     Load *load = &job->load;
     *load = (Load){.reader = reader,
                    .stage = &job->stage,
                    .defines = options->defines,
+                   .feeds_test_card = file->is_discovered,
+                   .has_entry = options->has_entry,
                    .variation = job->variation};
-    if (options->dialect)
+    for (uint32_t i = 0; i < shared->count; i++)
+        *LIST_PUSH(reader->arena, &load->given_uniforms) =
+            (ShortForm){.field = field_item(reader->arena, (Field){shared, shared, "uniforms"}, i),
+                        .is_optional = true};
+    if (options->dialect && !job->test.expect.count)
         load->dialect = option_field(reader->arena, "--dialect", options->dialect, false);
     for (size_t i = 0; i < options->uniforms.count; i++)
         LIST_PUSH(reader->arena, &load->given_uniforms)->field =
@@ -212,6 +220,27 @@ static bool check_totals(const Job *job, Field layers, Diag *diag) {
     return ok;
 }
 
+// Keys that shape a picture, which a base or the command line may give every job, are set aside.
+static bool become_evaluation(Job *job, Reader *reader, Field expect, const JobOptions *options) {
+    if (job->layers.count)
+        return field_key_error(reader->diag, expect,
+                               "a job has \"layers\" or \"expect\", not both; for a picture's raw "
+                               "numbers, give a probe a \"value\"");
+    if (!options->takes_expectations)
+        return field_key_error(reader->diag, expect,
+                               "this job has no picture; `glbake test` checks its numbers");
+    job->layers.items = ARENA_NEW(reader->arena, Layer *, 1);
+    job->layers.items[0] = expectations_create_layer(reader, job->test.source, &job->test.expect);
+    job->layers.count = 1;
+    job->stage.size[0] = MOST_COMPONENTS + 1;
+    job->stage.size[1] = (int)job->test.expect.count;
+    job->stage.antialias = 1;
+    job->scale = 1;
+    job->test.compare.ignore.count = 0;
+    job->finish.is_on = false;
+    return job->layers.items[0] != NULL;
+}
+
 static bool read_job(JobKeys *keys, const JobFile *file, Diag *diag) {
     Job *job = &keys->job;
     const JobOptions *options = file->options;
@@ -220,27 +249,35 @@ static bool read_job(JobKeys *keys, const JobFile *file, Diag *diag) {
     Value *imported = ARENA_NEW(&job->arena, Value, 1);
     value_seal(&job->root);
     *imported = job->root;
+    Value *shared = ARENA_NEW(&job->arena, Value, 1);
+    if (file->is_discovered)
+        *shared = folder_defaults_take_uniforms(&job->arena, imported);
     if (!import_layers(&reader, options->dialect,
-                       options->pictures.count || options->uniforms.count, imported))
+                       options->pictures.count || options->uniforms.count || file->is_discovered,
+                       imported))
         return false;
     Field root = field_root(imported);
     Field layers = field_member(&job->arena, root, "layers");
     bool ok = param_read_table(&reader, root, &job_table, keys);
-    if (!layers.value)
+    Field expect = field_member(&job->arena, field_member(&job->arena, root, "test"), "expect");
+    if (expect.value && !(ok && become_evaluation(job, &reader, expect, options)))
+        return false;
+    if (!layers.value && !expect.value)
         ok = field_error(diag, root, "\"layers\" is required");
     ok &= read_timeline(keys, &reader, root);
-    ok &= start_load(job, &reader, options);
+    ok &= start_load(job, &reader, file, shared);
     if (file->is_imported && !field_has(root, "size") && job->load.given_pictures.count) {
         job->stage.size[0] = job->load.given_pictures.items[0].picture.header.width;
         job->stage.size[1] = job->load.given_pictures.items[0].picture.header.height;
     }
     ok &= set_sizes(job, field_member(&job->arena, root, "size"), diag);
-    job->is_lone_shader = is_lone_shader(job);
-    if (job->is_lone_shader && !field_has(root, "alpha")) {
+    job->is_lone_shader = expect.value || is_lone_shader(job);
+    if (job->is_lone_shader && (expect.value || !field_has(root, "alpha"))) {
         job->stage.alpha = ALPHA_STORED;
         job->load.open_alpha = &job->stage.alpha;
     }
     ok &= load_layers(keys, &reader, options);
+    ok = ok && test_settings_place_probes(&job->test, job->layers.items, job->layers.count, diag);
     return check_totals(job, layers, diag) && ok;
 }
 
@@ -256,11 +293,7 @@ Job *job_create_varied(const JobFile *file, size_t index, Variation variation, D
     job->case_suffix = job_file_case_suffix(file, index, &job->arena);
     job->name = arena_format(&job->arena, "%s%s", file->name, job->case_suffix);
     job->scale = file->options->scale > 0 ? file->options->scale : 1;
-    job->inputs = (Inputs){.arena = &job->arena,
-                           .substitute = file->inputs.substitute,
-                           .are_embedded = file->inputs.are_embedded};
-    for (size_t i = 0; i < file->inputs.files.count; i++)
-        *LIST_PUSH(&job->arena, &job->inputs.files) = file->inputs.files.items[i];
+    job->inputs = inputs_continue(&file->inputs, &job->arena);
 
     bool ok = job_file_build_tree(file, index, &job->arena, &job->root, diag);
     if (read_job(keys, file, diag) && ok)

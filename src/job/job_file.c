@@ -5,6 +5,7 @@
 #include "base/path.h"
 #include "import/bare_shader.h"
 #include "import/shadertoy_export.h"
+#include "job/folder_defaults.h"
 #include "job/override.h"
 
 #include <fnmatch.h>
@@ -81,6 +82,18 @@ static bool read_tree(Reader *reader, const Chain *chain, Value *root) {
            (!extends.value || lay_over_base(reader, chain, extends, root));
 }
 
+static bool add_folder_defaults(Reader *reader, const char *shader_path, Value *root) {
+    Sources files = {0};
+    bool ok = folder_defaults_read(reader, shader_path, &files);
+    for (size_t i = 0; ok && i < files.count; i++) {
+        Value defaults;
+        ok = read_tree(reader, &(Chain){.source = files.items[i], .is_imported = &(bool){false}},
+                       &defaults) &&
+             folder_defaults_apply(reader, &defaults, root);
+    }
+    return ok;
+}
+
 bool override_is_under(const Override *override, const char *key) {
     size_t length = strcspn(override->path, ".");
     return length == strlen(key) && strncasecmp(override->path, key, length) == 0;
@@ -88,6 +101,10 @@ bool override_is_under(const Override *override, const char *key) {
 
 bool override_changes_cases(const Override *override) {
     return override_is_under(override, "cases") || override_is_under(override, "matrix");
+}
+
+bool override_is_setting(const Override *override) {
+    return override_is_under(override, "test");
 }
 
 // Overrides of the cases come before the cases are listed; all others come after, and so win.
@@ -120,6 +137,12 @@ static void choose_cases(JobFile *file) {
 
 static bool read_job_file(JobFile *file, const char *path, Diag *diag) {
     Arena *arena = &file->arena;
+    if (!path) {
+        file->path = file->name = "glbake";
+        file->root =
+            *value_parse(arena, source_create(arena, SOURCE_OPTION, file->path, "{}"), diag);
+        return cases_read(&file->cases, &(Reader){arena, diag, &file->inputs}, &file->root);
+    }
     bool is_piped = string_equals(path, "-");
     const char *why = "";
     const Source *source = is_piped ? read_standard_input(arena, &why)
@@ -129,8 +152,10 @@ static bool read_job_file(JobFile *file, const char *path, Diag *diag) {
     if (!source)
         return diag_error(diag, IN_FILE(file->path), "cannot read: %s", why);
     Reader reader = {arena, diag, &file->inputs};
+    file->is_discovered = file->options->is_discovered && bare_shader_is(path);
     if (!read_tree(&reader, &(Chain){.source = source, .is_imported = &file->is_imported},
                    &file->root) ||
+        (file->is_discovered && !add_folder_defaults(&reader, path, &file->root)) ||
         !apply_overrides(file->options, true, arena, &file->root, diag))
         return false;
     value_seal(&file->root);
@@ -142,6 +167,7 @@ JobFile *job_file_create(const char *path, const JobOptions *options, Diag *diag
     file->options = options;
     file->inputs = (Inputs){.arena = &file->arena,
                             .substitute = options->substitute,
+                            .view = options->view,
                             .are_embedded = options->reads_embedded_files};
     bool ok = read_job_file(file, path, &file->faults);
     if (!ok || !file->faults.errors) {

@@ -1,6 +1,7 @@
 // A job's file, parsed, with what it extends laid under it. It stands for one job for each case.
 #pragma once
 
+#include "glsl/condition.h"
 #include "job/cases.h"
 
 // One --set, or one of its short forms.
@@ -14,6 +15,7 @@ typedef LIST(Override) Overrides;
 // Whether it sets that key of the job, or something below it.
 bool override_is_under(const Override *override, const char *key);
 bool override_changes_cases(const Override *override);
+bool override_is_setting(const Override *override); // of how the job is judged
 
 // What the command line adds to every job. Zeroed, it adds nothing.
 typedef struct JobOptions {
@@ -24,7 +26,13 @@ typedef struct JobOptions {
     StringList pictures; // from -i
     const char *dialect;
     const char *case_glob;
-    const Source *substitute; // see Inputs
+    bool is_discovered;      // a shader then takes _defaults.json and the test card
+    bool takes_expectations; // a job that has no picture, only test.expect, is no fault
+    Truth *has_entry;        // see Load
+
+    // See Inputs.
+    const Source *substitute;
+    FileView *view;
     bool reads_embedded_files;
 } JobOptions;
 
@@ -36,12 +44,14 @@ typedef struct JobFile {
     Inputs inputs;    // this file, and those that it extends
     Value root;
     bool is_imported; // it is a shader, or in some other program's format
-    Diag faults;      // that left the tree whole; they are reported with each case's own
+    bool is_discovered;
+    Diag faults; // that left the tree whole; they are reported with each case's own
     Cases cases;
     LIST(size_t) chosen; // the cases that --case lets through; it may be none
 } JobFile;
 
-// `path` is a JSON file, a fragment shader, or "-" for standard input. The options must outlive
+// `path` is a JSON file, a fragment shader, "-" for standard input, or NULL for a job with no
+// keys but the options'. The options must outlive
 // the result. NULL after reporting why not.
 JobFile *job_file_create(const char *path, const JobOptions *options, Diag *diag);
 void job_file_destroy(JobFile *file);

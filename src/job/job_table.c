@@ -51,7 +51,7 @@ static const Param job_params[] = {
     {KEY("date", stage.date, NUMBER, "[2000, 1, 1, 0]",
          "What shaders are told the date is at time 0: year, month, day, seconds since midnight."),
      .width = 4},
-    {KEY("layers", layers, LIST, NULL, "Drawn in order. Required."),
+    {KEY("layers", layers, LIST, NULL, "Drawn in order. Required, unless there is `test.expect`."),
      .item = &(const Param){.type = PARAM_CUSTOM,
                             .read = layer_read,
                             .schema = "{\"$ref\": \"#/$defs/layer\"}"},
@@ -107,6 +107,8 @@ cJSON *job_schema_create(void) {
     define_layers(schema);
     cJSON_AddItemToObject(
         schema, "anyOf",
-        cJSON_Parse("[{\"required\": [\"layers\"]}, {\"required\": [\"extends\"]}]"));
+        cJSON_Parse("[{\"required\": [\"layers\"]}, {\"required\": [\"extends\"]}, "
+                    "{\"required\": [\"test\"], \"properties\": {\"test\": {\"required\": "
+                    "[\"expect\"]}}}]"));
     return schema;
 }

@@ -1,6 +1,8 @@
 sources += files(
   'cases.c',
+  'expectations.c',
   'finish_settings.c',
+  'folder_defaults.c',
   'job.c',
   'job_file.c',
   'job_table.c',

@@ -2,12 +2,16 @@
 #pragma once
 
 #include "compare/compare.h"
-#include "param/param.h"
+#include "job/expectations.h"
 
 typedef struct Probe {
     int at[2];
     double color[4];
+    Expected value; // if it has one, it has no colour
+    double within;
+    const char *pass, *output;
     int frame;
+    size_t layer; // whose pass or output that is
     Field field;
 } Probe;
 
@@ -15,9 +19,14 @@ typedef struct Probe {
 typedef struct TestSettings {
     CompareSettings compare;
     PARAM_ITEMS(Probe) probes;
+    Field source;
+    Expectations expect;
     bool golden;
     int bit_depth; // 0 to follow the goldens
     PARAM_ITEMS(const char *) drivers;
 } TestSettings;
 
 extern const ParamTable test_settings_table;
+
+// Once the layers have loaded: finds the one that each probe of a pass or an output is for.
+bool test_settings_place_probes(TestSettings *test, Layer *const *layers, size_t count, Diag *diag);

@@ -234,3 +234,7 @@ void drawing_draw(Drawing *drawing, const Scene *scene) {
     set_blending(canvas->can_blend ? layer->blend_mode : BLEND_REPLACE);
     layer_run_draw(drawing->run, scene, &builtins);
 }
+
+const PassResult *drawing_pass(const Drawing *drawing, const char *name) {
+    return &drawing->results[passes_find(drawing->layer, name) - drawing->layer->passes.items];
+}

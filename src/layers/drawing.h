@@ -14,3 +14,6 @@ void drawing_step(Drawing *drawing, const Scene *scene);
 
 // With feedback, it shows the last step that was made.
 void drawing_draw(Drawing *drawing, const Scene *scene);
+
+// What the layer's pass of that name has drawn.
+const PassResult *drawing_pass(const Drawing *drawing, const char *name);

@@ -148,7 +148,7 @@ static bool ends_on_a_vertex(const MeshBuffer *buffer) {
 }
 
 static bool use_file(Reader *reader, MeshBuffer *buffer) {
-    const Source *file = field_read_file(reader, buffer->file, LIMIT_DATA_FILE_BYTES);
+    const Source *file = field_read_data(reader, buffer->file);
     if (!file)
         return false;
     size_t skipped = MIN((size_t)buffer->offset, file->size);
@@ -218,7 +218,7 @@ static bool read_index_file(Reader *reader, Field field, MeshIndices *indices) {
     IndexFile given = {0};
     if (!param_read_table(reader, field, &index_file_table, &given))
         return false;
-    const Source *file = field_read_file(reader, given.file, LIMIT_DATA_FILE_BYTES);
+    const Source *file = field_read_data(reader, given.file);
     if (!file)
         return false;
     size_t size = (size_t)1 << given.type;

@@ -336,3 +336,8 @@ bool passes_load(Layer *layer, Load *load) {
     ok &= build(layer, layer, load);
     return ok && (!layer->output.pass || load_stand_in(layer, load)) && add_up(layer, load);
 }
+
+const Pass *passes_find(const Layer *layer, const char *name) {
+    size_t index = find_pass(layer, name);
+    return index < layer->passes.count ? &layer->passes.items[index] : NULL;
+}

@@ -29,3 +29,6 @@ bool passes_load(Layer *layer, Load *load);
 
 bool pass_is_premultiplied(const Pass *pass);
 GLenum pass_gl_format(const Pass *pass);
+
+// NULL if the layer has none of that name.
+const Pass *passes_find(const Layer *layer, const char *name);

@@ -173,3 +173,7 @@ void builtins_init(Builtins *builtins, const Scene *scene) {
     set_vec4(builtins, "color", 1, 1, 1, 1);
     builtins_set_matrices(builtins, GLM_MAT4_IDENTITY, GLM_MAT4_IDENTITY, GLM_MAT4_IDENTITY);
 }
+
+bool builtin_is_time(const char *name) {
+    return strstr(name, "time") || string_equals(name, "frame") || string_equals(name, "date");
+}

@@ -41,3 +41,6 @@ void builtins_set_model(Builtins *builtins, const Scene *scene, mat4 model);
 
 // NULL if there is none.
 const Builtin *builtins_find(const Builtins *builtins, const char *name);
+
+// Whether the builtin of that name is a time, or follows from one.
+bool builtin_is_time(const char *name);

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "base/suggest.h"
+#include "glsl/condition.h"
 #include "glsl/variation.h"
 #include "host/host_file.h"
 #include "material/picture.h"
@@ -11,6 +12,7 @@
 typedef struct ShortForm {
     Field field; // for -u, its value's key is the uniform's name
     PictureFile picture;
+    bool is_optional; // a uniform of _defaults.json, for the shaders that declare it
     bool is_taken;
     Suggestion nearest;
 } ShortForm;
@@ -26,6 +28,8 @@ typedef struct Load {
     StringList defines; // NAME or NAME=VALUE, from -D
     Field dialect;      // from --dialect
     ShortForms given_uniforms, given_pictures;
+    bool feeds_test_card; // to the samplers that nothing else does
+    Truth *has_entry;     // if set, it is told whether a fragment shader has an entry point
     Variation variation;
 
     Hosts hosts;

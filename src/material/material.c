@@ -200,6 +200,7 @@ static bool report_unfed(const Binder *binder, const UniformBinding *binding, si
             : type->id == GL_FLOAT_MAT3 ? " or {\"builtin\": \"normal_matrix\"}"
                                         : "");
     const char *quote = strchr(name, '[') ? "'" : "";
+    *LIST_PUSH(arena, &binder->setup->textures->gpu->uniform_use.unset) = name;
     diag_warning(binder->diag, place,
                  "the uniform \"%s\" is not set, so it is 0%s; set it under \"uniforms\", or with "
                  "-u %s%s=VALUE%s",

@@ -67,6 +67,11 @@ static bool check_entry(const MaterialSpec *spec, ShaderStage stage, Reader *rea
                       text_move(&others, reader->arena));
 }
 
+static bool is_vertex_shader(const MaterialSpec *spec) {
+    return spec->vertex != spec->fragment &&
+           material_spec_uses(spec, STAGE_FRAGMENT, "gl_Position");
+}
+
 // A host may declare a sampler with the type of whatever is plugged into it.
 static void define_sampler_types(MaterialSpec *spec, const UniformSpecs *specs, Arena *arena) {
     for (size_t i = 0; i < specs->count; i++) {
@@ -180,7 +185,10 @@ bool material_spec_build(MaterialSpec *spec, Load *load) {
     if (!program_source_build(spec->source, reader->diag))
         return false;
     bool ok = check_entry(spec, STAGE_VERTEX, reader);
-    ok &= check_entry(spec, STAGE_FRAGMENT, reader);
+    bool has_entry = check_entry(spec, STAGE_FRAGMENT, reader);
+    ok &= has_entry;
+    if (load->has_entry && spec->fragment && *load->has_entry != TRUTH_YES)
+        *load->has_entry = has_entry && !is_vertex_shader(spec) ? TRUTH_YES : TRUTH_NO;
     *LIST_PUSH(reader->arena, &load->materials) = spec;
     ok = ok && check_names(spec, reader);
     ok &= add_host_defaults(spec, reader);

@@ -123,6 +123,12 @@ bool short_forms_take_uniforms(MaterialSpec *spec, Load *load) {
         given->nearest.typed = uniform_root_name(reader->arena, given->field.value->key);
         if (!program_source_mentions(spec->source, STORAGE_UNIFORM, &given->nearest))
             continue;
+        // The word may be a uniform of the host's, or none at all. A default need not fit.
+        if (given->is_optional && !uniform_specs_find(&spec->uniforms, given->nearest.typed) &&
+            !program_source_uniform(spec->source, given->nearest.typed, NULL)) {
+            ok &= uniform_specs_read(reader, given->field, spec->source, &spec->defaults);
+            continue;
+        }
         UniformSpecs parts = {0};
         given->is_taken = true;
         ok &= uniform_specs_read(reader, given->field, spec->source, &parts);
@@ -178,7 +184,7 @@ static bool takes_host_picture(const MaterialSpec *spec, const Load *load, const
 }
 
 // In the order of their declarations.
-static StringList unfed_samplers(const MaterialSpec *spec, Arena *arena) {
+static StringList unfed_samplers(const MaterialSpec *spec, const char *type, Arena *arena) {
     StringList names = {0};
     NameMap seen = {0};
     for (int stage = STAGE_FRAGMENT; stage >= STAGE_VERTEX; stage--) {
@@ -187,7 +193,7 @@ static StringList unfed_samplers(const MaterialSpec *spec, Arena *arena) {
             const Declaration *uniform = &code->declarations.items[i];
             Span word = code_token(code, uniform->name);
             if (uniform->storage != STORAGE_UNIFORM || uniform->array_size != ARRAY_NONE ||
-                !code_token_is(code, uniform->type, "sampler2D") || name_map_find(&seen, word) ||
+                !code_token_is(code, uniform->type, type) || name_map_find(&seen, word) ||
                 span_starts_with(word, BUILTIN_PREFIX))
                 continue;
             char *name = arena_copy(arena, word.text, word.length);
@@ -212,6 +218,44 @@ static bool is_read_indirectly(const MaterialSpec *spec, const char *name, Arena
     return program_source_uses(spec->source, arena_format(arena, "%s" SIZE_SUFFIX, name));
 }
 
+// Every second flat card is upside down, so that a shader that mixes two shows it.
+static void feed_test_cards(MaterialSpec *spec, Load *load) {
+    static const struct {
+        const char *type;
+        int slices;
+    } shapes[] = {[SHAPE_FLAT] = {"sampler2D", 1},
+                  [SHAPE_CUBE] = {"samplerCube", 6},
+                  [SHAPE_SLICES] = {"sampler3D", 1}};
+    Arena *arena = load->reader->arena;
+    ShortForm *card = ARENA_NEW(arena, ShortForm, 1);
+    PictureFile *faces = ARENA_NEW(arena, PictureFile, 6);
+    Value *name = ARENA_NEW(arena, Value, 1);
+    *name = value_string(TEST_CARD, spec->field.value);
+    card->field = (Field){name, name, spec->field.path};
+    picture_file_read(load->reader, card->field, &card->picture);
+    for (int i = 0; i < 6; i++)
+        faces[i] = card->picture;
+    size_t first = spec->uniforms.count;
+    for (size_t i = 0; i < spec->host->pictures.count; i++) {
+        const char *sampler = spec->host->pictures.items[i];
+        if (is_unfed(spec, material_spec_find(spec, sampler)) &&
+            (takes_host_picture(spec, load, sampler) || is_read_indirectly(spec, sampler, arena)))
+            feed(spec, sampler, card, arena);
+    }
+    for (PictureShape shape = 0; shape < COUNT_OF(shapes); shape++) {
+        StringList unfed = unfed_samplers(spec, shapes[shape].type, arena);
+        for (size_t i = 0; i < unfed.count; i++) {
+            feed(spec, unfed.items[i], card, arena);
+            Picture *picture = &spec->uniforms.items[spec->uniforms.count - 1].picture;
+            picture->files = faces;
+            picture->shape = shape;
+            picture->slices = shapes[shape].slices;
+        }
+    }
+    for (size_t i = first + 1; i < spec->uniforms.count; i += 2)
+        spec->uniforms.items[i].flip_y ^= spec->uniforms.items[i].picture.shape == SHAPE_FLAT;
+}
+
 void short_forms_take_pictures(MaterialSpec *spec, Load *load) {
     Arena *arena = load->reader->arena;
     ShortForms *given = &load->given_pictures;
@@ -223,7 +267,7 @@ void short_forms_take_pictures(MaterialSpec *spec, Load *load) {
         else
             *LIST_PUSH(arena, &left) = &given->items[i];
     }
-    StringList unfed = left.count ? unfed_samplers(spec, arena) : (StringList){0};
+    StringList unfed = left.count ? unfed_samplers(spec, "sampler2D", arena) : (StringList){0};
     for (size_t i = 0; i < unfed.count && (given->count == 1 || i < left.count); i++)
         feed(spec, unfed.items[i], left.items[given->count == 1 ? 0 : i], arena);
     for (size_t i = unfed.count; i < left.count; i++) {
@@ -235,6 +279,8 @@ void short_forms_take_pictures(MaterialSpec *spec, Load *load) {
             left.items[i]->is_taken = true;
         }
     }
+    if (load->feeds_test_card && material_spec_is_users(spec))
+        feed_test_cards(spec, load);
 }
 
 bool short_forms_check_taken(const Load *load) {
@@ -242,7 +288,7 @@ bool short_forms_check_taken(const Load *load) {
     bool ok = true;
     for (size_t i = 0; i < load->given_uniforms.count; i++) {
         const ShortForm *given = &load->given_uniforms.items[i];
-        if (!given->is_taken)
+        if (!given->is_taken && !given->is_optional)
             ok = diag_error(reader->diag, value_place(given->field.value),
                             "no shader of the job mentions \"%s\"%s", given->field.value->key,
                             suggestion_phrase(&given->nearest, reader->arena));

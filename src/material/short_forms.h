@@ -13,7 +13,7 @@ bool short_forms_take_vertex(MaterialSpec *spec, Load *load);
 bool short_forms_take_uniforms(MaterialSpec *spec, Load *load);
 
 // Each -i feeds one of the host's pictures, or else samplers of the built shaders that nothing
-// does.
+// does. A discovered shader then gets the test card for the rest.
 void short_forms_take_pictures(MaterialSpec *spec, Load *load);
 
 // Reports each -u and -i that no shader of the job took.

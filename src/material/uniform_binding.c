@@ -127,6 +127,7 @@ static bool feed_builtin(const Feeding *feeding) {
     }
     if (!count)
         return report_builtin_misfit(feeding, builtin->name, builtin->count);
+    feeding->setup->textures->gpu->uniform_use.reads_time |= builtin_is_time(builtin->name);
     add_numbers(feeding, (NumberFeed){.count = count,
                                       .builtin = index,
                                       .scale = feeding->spec->scale,

@@ -61,7 +61,7 @@ static void note_unit(Plan *plan, const Unit *unit, const SuiteJob *job) {
         if (line->source != source) {
             source = line->source;
             file = source->kind == SOURCE_FILE ? file_for(plan, source) : NULL;
-            if (!file)
+            if (!file && !source->origins)
                 note_inline_code(plan, source);
         }
         if (file)

@@ -1,6 +1,7 @@
 #include "param/field.h"
 
 #include "base/file.h"
+#include "base/limits.h"
 #include "base/path.h"
 
 #include <string.h>
@@ -105,5 +106,12 @@ const Source *field_read_file(Reader *reader, Field field, uint64_t limit) {
         field_error(reader->diag, field, "cannot read \"%s\": %s%s",
                     file_tidy_path(reader->arena, path), why,
                     strchr(path, '\\') ? " (folders are separated by /, not \\)" : "");
+    return file;
+}
+
+const Source *field_read_data(Reader *reader, Field field) {
+    Source *file = (Source *)field_read_file(reader, field, LIMIT_DATA_FILE_BYTES);
+    if (file)
+        file->is_data = true;
     return file;
 }

@@ -42,3 +42,6 @@ const char *field_path(Reader *reader, Field field);
 
 // Reads the file that the field names. NULL after reporting why not.
 const Source *field_read_file(Reader *reader, Field field, uint64_t limit);
+
+// Likewise, for a file of raw numbers.
+const Source *field_read_data(Reader *reader, Field field);

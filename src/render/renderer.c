@@ -121,6 +121,10 @@ const Job *renderer_job(const Renderer *renderer) {
     return renderer->job;
 }
 
+const UniformUse *renderer_uniform_use(const Renderer *renderer) {
+    return &renderer->canvas.gpu.uniform_use;
+}
+
 static void draw_layers(Renderer *renderer, const Scene *scene) {
     replay_reach(&renderer->replay, scene);
     start_picture(renderer, scene);
@@ -187,4 +191,56 @@ bool renderer_inspect(Renderer *renderer, double time, Inspector inspector, Diag
     }
     renderer->canvas.inspector = (Inspector){0};
     return end_frame(renderer, diag);
+}
+
+typedef struct LayerReading {
+    const MaterialSpec *shaders;
+    int factor;
+    Floats *floats;
+} LayerReading;
+
+static void read_if_wanted(void *context, const MaterialSpec *shaders, const Target *target) {
+    const LayerReading *reading = context;
+    if (shaders == reading->shaders)
+        target_read_floats(target, reading->factor, reading->floats);
+}
+
+static bool read_pass(const Renderer *renderer, FloatSource source, Floats *floats, Diag *diag) {
+    const PassResult *pass = drawing_pass(renderer->drawings[source.layer], source.pass);
+    size_t output = outputs_choose(pass->outputs, source.output);
+    if (output == pass->outputs->count)
+        return diag_error(diag, IN_FILE(renderer->job->path),
+                          "the pass \"%s\" writes no output \"%s\"; it writes %s", source.pass,
+                          source.output, outputs_list(&diag->arena, pass->outputs));
+    target_choose_read(pass->latest, output);
+    target_read_floats(pass->latest, 1, floats);
+    target_choose_read(pass->latest, 0);
+    return true;
+}
+
+bool renderer_read_floats(Renderer *renderer, double time, FloatSource source, Floats *floats,
+                          Diag *diag) {
+    const Job *job = renderer->job;
+    *floats = (Floats){0};
+    if (!take_context(renderer, diag))
+        return false;
+    Scene scene = begin_frame(renderer, time);
+    LayerReading reading = {NULL, job->stage.antialias, floats};
+    if (source.is_layers_own) {
+        const Layer *layer = job->layers.items[source.layer];
+        reading.shaders = &(layer->stand_in ? layer->stand_in : layer)->shaders;
+        renderer->canvas.inspector = (Inspector){read_if_wanted, &reading};
+    }
+    draw_layers(renderer, &scene);
+    renderer->canvas.inspector = (Inspector){0};
+    bool ok = !source.pass || read_pass(renderer, source, floats, diag);
+    if (!source.pass && !source.is_layers_own)
+        target_read_floats(&renderer->canvas.target, reading.factor, floats);
+    ok = end_frame(renderer, diag) && ok &&
+         (floats->samples ||
+          diag_error(diag, IN_FILE(job->path),
+                     "layer %zu is not visible at %.6g s, so it has no value", source.layer, time));
+    if (!ok)
+        floats_finish(floats);
+    return ok;
 }

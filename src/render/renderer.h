@@ -28,9 +28,21 @@ Renderer *renderer_create(Studio *studio, const Job *job, int depth, Diag *diag)
 void renderer_destroy(Renderer *renderer);
 
 const Job *renderer_job(const Renderer *renderer);
+const UniformUse *renderer_uniform_use(const Renderer *renderer);
 
 // Makes a new picture of the job at that time. On failure the picture is left zeroed.
 bool renderer_draw(Renderer *renderer, double time, Image *picture, Diag *diag);
 
 // Draws the frame for the inspector alone. The job's variation must have VARIATION_RAW.
 bool renderer_inspect(Renderer *renderer, double time, Inspector inspector, Diag *diag);
+
+// Zeroed, it is the frame as the layers leave it, before finishing.
+typedef struct FloatSource {
+    size_t layer;
+    const char *pass, *output; // of that layer; NULL for the pass's first output
+    bool is_layers_own;        // what that layer wrote. The job must have VARIATION_RAW
+} FloatSource;
+
+// Draws the frame, with a renderer of 16 bits. On failure `floats` is left zeroed.
+bool renderer_read_floats(Renderer *renderer, double time, FloatSource source, Floats *floats,
+                          Diag *diag);

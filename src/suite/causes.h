@@ -5,7 +5,7 @@
 #include "suite/verdict.h"
 
 typedef struct Changes {
-    bool inputs, options, settings, goldens, version, driver;
+    bool inputs, options, settings, goldens, build, driver;
 } Changes;
 
 Changes changes_between(const Record *then, const Record *now);

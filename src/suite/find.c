@@ -2,50 +2,25 @@
 
 #include "base/file.h"
 #include "base/path.h"
-#include "suite/walk.h"
+#include "suite/discover.h"
+#include "suite/goldens.h"
 
 #include <errno.h>
 #include <stdlib.h>
 #include <string.h>
 
-// The end of `path` that lies below `root`, or NULL.
-static const char *part_below(Arena *arena, const char *path, const char *root) {
-    const char *part = "";
-    while (*path_name(path) && !string_equals(path_name(path), "..")) {
-        if (!string_equals(path_name(path), "."))
-            part = *part ? path_join(arena, path_name(path), part) : path_name(path);
-        path = path_folder(arena, path);
-        if (file_is_same_place(path, root))
-            return part;
-    }
-    return NULL;
-}
-
-// The path as typed comes first, so that a folder linked into the root keeps the link's name.
-static const char *part_below_root(Arena *arena, const char *path, const char *root) {
-    const char *part = part_below(arena, path, root);
-    const char *folder = path_folder(arena, path);
-    const char *real = part ? NULL : arena_adopt(arena, realpath(*folder ? folder : ".", NULL));
-    return real ? part_below(arena, path_join(arena, real, path_name(path)), root) : part;
-}
-
-static void add_file(Suite *suite, const char *folder, const char *relative) {
-    Arena *arena = &suite->arena;
-    const char *path = path_join(arena, folder, relative);
-    const char *inside = part_below_root(arena, path, suite->folders.root);
-    const char *own_root = *folder ? folder : ".";
-    *LIST_PUSH(arena, &suite->files) =
-        (SuiteFile){.path = string_equals(path, "-") ? "./-" : path,
-                    .name = path_without_extension(arena, inside ? inside : relative),
-                    .root = inside ? suite->folders.root : own_root};
-}
-
 // Where there is no root here, a folder of its name elsewhere stands for it.
 static bool is_root(Suite *suite, const char *folder) {
     const char *root = suite->folders.root;
-    const char *real = arena_adopt(&suite->arena, realpath(folder, NULL));
+    const char *real = file_real_path(&suite->arena, folder);
     return file_is_same_place(folder, root) ||
            (real && !file_exists(root) && string_equals(path_name(real), root));
+}
+
+static void note_searched(Suite *suite, const char *folder) {
+    const char *real = file_real_path(&suite->arena, folder);
+    if (real)
+        *LIST_PUSH(&suite->arena, &suite->searched) = real;
 }
 
 static bool add_path(Suite *suite, const char *path, Diag *diag) {
@@ -55,28 +30,12 @@ static bool add_path(Suite *suite, const char *path, Diag *diag) {
     if (!file_exists(path))
         return diag_error(diag, IN_FILE(path), "no jobs found: %s", strerror(errno));
     if (!file_is_folder(path)) {
-        add_file(suite, path_folder(&suite->arena, path), path_name(path));
+        discover_file(suite, path);
         return true;
     }
-    Walk walk = {.arena = &suite->arena,
-                 .top = path,
-                 .left_out = {suite->folders.golden, suite->folders.out},
-                 .follows_links = true,
-                 .diag = diag};
-    bool ok = walk_folder(&walk);
-    size_t before = suite->files.count;
-    for (size_t i = 0; i < walk.files.count; i++) {
-        const char *relative = walk.files.items[i];
-        if (!path_has_extension(relative, ".json"))
-            continue;
-        if (path_name(relative)[0] == '_')
-            *LIST_PUSH(&suite->arena, &suite->bases) = path_join(&suite->arena, path, relative);
-        else
-            add_file(suite, path, relative);
-    }
+    note_searched(suite, path);
     suite->partial = is_root(suite, path) ? NULL : suite->partial;
-    return ok && (suite->files.count > before ||
-                  diag_error(diag, IN_FILE(path), "no jobs found: it holds no *.json files"));
+    return discover_in_folder(suite, path, diag);
 }
 
 static int compare_files_by_name(const void *a, const void *b) {
@@ -95,9 +54,9 @@ static void sort_and_drop_repeats(Suite *suite) {
     suite->files.count = kept;
 }
 
-static void add_cases(Suite *suite, SuiteFile *source, const JobOptions *options) {
+static void add_cases(Suite *suite, SuiteFile *source) {
     Arena *arena = &suite->arena;
-    source->file = job_file_create(source->path, options, &source->diag);
+    source->file = job_file_create(source->path, source->options, &source->diag);
     for (size_t i = 0; i < (source->file ? source->file->chosen.count : 1); i++) {
         const char *suffix = source->file ? job_file_case_suffix(source->file, i, arena) : "";
         *LIST_PUSH(arena, &suite->jobs) =
@@ -151,23 +110,62 @@ static bool changes_cases(const JobOptions *options) {
     return changes;
 }
 
+// A folder of shaders need not be called jobs to be the whole suite.
+static bool is_only_folder(const Suite *suite, const char *path) {
+    bool has_discovered = false;
+    for (size_t i = 0; i < suite->files.count; i++)
+        has_discovered |= suite->files.items[i].options->is_discovered;
+    return has_discovered && file_is_folder(path) && !file_exists(suite->folders.root) &&
+           string_equals(suite->folders.root, SUITE_DEFAULT_ROOT);
+}
+
 bool suite_find(Suite *suite, StringList paths, SuiteFolders folders, const JobOptions *options,
                 Diag *diag) {
-    *suite = (Suite){.folders = folders, .partial = "only the paths that were named"};
+    *suite = (Suite){.folders = folders,
+                     .plain_options = *options,
+                     .discovered_options = *options,
+                     .must_discover = options->is_discovered,
+                     .partial = "only the paths that were named"};
+    suite->plain_options.takes_expectations = true;
+    suite->plain_options.is_discovered = false;
+    suite->discovered_options.is_discovered = true;
+    note_searched(suite, folders.root);
     bool ok = paths.count || add_path(suite, folders.root, diag);
     for (size_t i = 0; i < paths.count; i++)
         ok &= add_path(suite, paths.items[i], diag);
     if (!ok)
         return false;
+    if (paths.count == 1 && is_only_folder(suite, paths.items[0])) {
+        suite->folders.root = paths.items[0];
+        suite->partial = NULL;
+    }
     sort_and_drop_repeats(suite);
     for (size_t i = 0; i < suite->files.count; i++)
-        add_cases(suite, &suite->files.items[i], options);
+        add_cases(suite, &suite->files.items[i]);
     if (changes_cases(options))
         suite->partial = "only some cases";
     if (!suite->jobs.count)
         return diag_error(diag, NOWHERE, "no jobs found: no case matches --case \"%s\"",
                           options->case_glob);
     return index_names(suite, diag);
+}
+
+// Goldens could once be kept among the jobs, and those that are there still serve.
+static bool has_goldens_among_jobs(Suite *suite) {
+    const char *golden = suite->folders.golden;
+    for (size_t i = 0; i < suite->jobs.count; i++) {
+        const SuiteJob *job = &suite->jobs.items[i];
+        if (file_is_same_place(golden, job->source->root) &&
+            file_exists(arena_format(&suite->arena, "%s/%s" RECORD_ENDING, golden, job->name)))
+            return true;
+    }
+    return false;
+}
+
+bool suite_check_folders(Suite *suite, Diag *diag) {
+    return discover_check_folder(suite, "--out", suite->folders.out, diag) &&
+           (has_goldens_among_jobs(suite) ||
+            discover_check_folder(suite, "--golden", suite->folders.golden, diag));
 }
 
 void suite_finish(Suite *suite) {

@@ -3,6 +3,7 @@
 #include "base/file.h"
 #include "compare/diff_picture.h"
 #include "image/decode.h"
+#include "suite/digest.h"
 
 #include <string.h>
 #include <sys/param.h>
@@ -20,12 +21,20 @@ static int probe_coordinate(const Job *job, const Probe *probe, int axis) {
     return MIN((int)((probe->at[axis] + 0.5) * job->scale), (axis ? job->height : job->width) - 1);
 }
 
+const int *frame_check_probe_pixel(const FrameCheck *check, const Probe *probe) {
+    int *at = ARENA_NEW(&check->verdict->arena, int, 3);
+    at[0] = probe_coordinate(check->goldens.job, probe, 0);
+    at[1] = probe_coordinate(check->goldens.job, probe, 1);
+    at[2] = probe->frame;
+    return at;
+}
+
 bool frame_check_validate_probes(const Job *job, Diag *diag) {
     bool ok = true;
     for (size_t i = 0; i < job->test.probes.count; i++) {
         const Probe *probe = &job->test.probes.items[i];
         const int *size = job->stage.size;
-        if (probe->at[0] >= size[0] || probe->at[1] >= size[1])
+        if (!probe->pass && (probe->at[0] >= size[0] || probe->at[1] >= size[1]))
             ok = field_error(diag, probe->field, "(%d, %d) is outside the %d x %d picture",
                              probe->at[0], probe->at[1], size[0], size[1]);
         if ((size_t)probe->frame >= job->timeline.frame_count)
@@ -68,16 +77,12 @@ static bool check_probe(FrameCheck *check, const Probe *probe, const Image *pict
     }
     if (ok || check->failed_probes++ >= MOST_PROBE_MESSAGES)
         return ok;
-    int *at = ARENA_NEW(&check->verdict->arena, int, 3);
-    memcpy(at,
-           (int[]){probe_coordinate(job, probe, 0), probe_coordinate(job, probe, 1), probe->frame},
-           3 * sizeof *at);
     verdict_add(check->verdict, &check->verdict->problems, "probe",
                 "%sthe probe at (%d, %d) expects RGBA %.5g %.5g %.5g %.5g, and finds %.5g %.5g "
                 "%.5g %.5g",
                 frame_label(check, (size_t)probe->frame), probe->at[0], probe->at[1], want[0],
                 want[1], want[2], want[3], got[0], got[1], got[2], got[3])
-        ->at = at;
+        ->at = frame_check_probe_pixel(check, probe);
     return ok;
 }
 
@@ -85,9 +90,14 @@ static bool check_probes(FrameCheck *check, const Frame *frame) {
     const TestSettings *test = &check->goldens.job->test;
     bool ok = true;
     for (size_t i = 0; i < test->probes.count; i++) {
-        if ((size_t)test->probes.items[i].frame == frame->number)
-            ok &= check_probe(check, &test->probes.items[i], &frame->picture);
+        const Probe *probe = &test->probes.items[i];
+        if ((size_t)probe->frame == frame->number && !probe->value.count)
+            ok &= check_probe(check, probe, &frame->picture);
     }
+    // Raw values were checked beforehand.
+    const Findings *problems = &check->verdict->problems;
+    for (size_t i = 0; check->failed_probes && i < problems->count; i++)
+        ok &= !problems->items[i].at || (size_t)problems->items[i].at[2] != frame->number;
     return ok;
 }
 
@@ -106,8 +116,11 @@ static void compare_with_golden(const FrameCheck *check, const Frame *frame, Fra
     Image diff = {0};
     const char *path = pictures_path(check->goldens, frame->number, GOLDEN_ENDING, &scratch);
     result->is_missing = !file_exists(path);
-    if (!result->is_missing && image_load(path, &golden, &result->golden_faults))
+    check->drawn[frame->number] = digest_pixels(&frame->picture);
+    if (!result->is_missing && image_load(path, &golden, &result->golden_faults)) {
+        check->stored[frame->number] = digest_pixels(&golden);
         result->comparison = compare_images(&golden, &frame->picture, &check->settings);
+    }
     bool differs = golden.pixels && !result->comparison.match;
     result->has_gone_flat = differs && has_gone_flat(&golden, &frame->picture);
     if (!result->comparison.match && check->out.stem)
@@ -200,7 +213,6 @@ static void commit_frame(void *context, Frame *frame) {
     FrameResult *result = (FrameResult *)frame->bytes.data;
     bool probes_hold = check_probes(check, frame);
     note_colors(check, frame, result->is_flat);
-    check->is_inexact |= result->comparison.max > 0;
     if (!result->comparison.match)
         note_mismatch(check, frame->number, result);
     else if (!probes_hold && check->out.stem)
@@ -261,6 +273,8 @@ bool frame_check_run(FrameCheck *check, Renderer *renderer) {
     size_t count = verdict->frame_count;
     check->settings = job_compare_settings(check->goldens.job, &verdict->arena);
     check->needs_golden = ARENA_NEW(&verdict->arena, bool, count);
+    check->drawn = ARENA_NEW(&verdict->arena, uint64_t, count);
+    check->stored = ARENA_NEW(&verdict->arena, uint64_t, count);
     FrameSink sink = {check, process_frame, commit_frame, check->threads};
     size_t step = check->stops_early ? 1 : count;
     bool ok = true;
@@ -275,7 +289,15 @@ bool frame_check_run(FrameCheck *check, Renderer *renderer) {
 
 static void write_golden(void *context, Frame *frame) {
     const FrameCheck *check = context;
-    pictures_write(check->goldens, frame->number, GOLDEN_ENDING, &frame->picture, &frame->diag);
+    const Job *job = check->goldens.job;
+    size_t number = frame->number;
+    if (digest_pixels(&frame->picture) != check->drawn[number])
+        diag_error(&frame->diag, IN_FILE(job->path),
+                   "a second drawing of frame %zu is not the same as the first, so it is not taken "
+                   "as a golden; `glbake check --portability` looks for undefined values",
+                   number);
+    else if (pictures_write(check->goldens, number, GOLDEN_ENDING, &frame->picture, &frame->diag))
+        check->stored[number] = check->drawn[number];
 }
 
 bool frame_check_accept(FrameCheck *check, Renderer *renderer) {
@@ -290,5 +312,5 @@ bool frame_check_accept(FrameCheck *check, Renderer *renderer) {
         verdict->written_count += count;
         first += count;
     }
-    return pictures_remove(check->goldens, verdict->frame_count, GOLDEN_ENDING, &verdict->output);
+    return true;
 }

@@ -15,11 +15,11 @@ typedef struct FrameCheck {
 
     CompareSettings settings; // the job's, at its scale
     bool *needs_golden;       // for each frame
+    uint64_t *drawn, *stored; // digests of each frame's pixels, and of its golden's or 0
     size_t failed_probes, missing, unreadable, resized, gone_flat, differing, extra;
     size_t most_pixels;
     double most_levels, most_flip;
     FailedFrame worst;
-    bool is_inexact; // some frame is not its golden to the last bit
     bool has_colors; // the frames are not all one colour
     float first_color[4];
 } FrameCheck;
@@ -28,11 +28,14 @@ typedef struct FrameCheck {
 bool frame_check_validate_probes(const Job *job, Diag *diag);
 bool frame_check_validate_ignore(const Job *job, Diag *diag);
 
+// For a Finding's `at`.
+const int *frame_check_probe_pixel(const FrameCheck *check, const Probe *probe);
+
 // Adds what it finds to the verdict. False if the job could not be drawn.
 bool frame_check_run(FrameCheck *check, Renderer *renderer);
 
 // True if pixels differ from sound goldens, and nothing else is wrong.
 bool frame_check_only_differs(const FrameCheck *check);
 
-// After a run: draws the frames that failed again, as the new goldens, and removes those left over.
+// After a run: draws the frames that need a golden again, and stores each that comes out the same.
 bool frame_check_accept(FrameCheck *check, Renderer *renderer);

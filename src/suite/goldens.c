@@ -6,6 +6,7 @@
 #include "image/png_write.h"
 
 #include <stdlib.h>
+#include <string.h>
 #include <unistd.h>
 
 const char *pictures_path(PictureSet set, size_t frame, const char *ending, Arena *arena) {
@@ -31,18 +32,24 @@ static bool is_input(PictureSet set, const char *path) {
     return inputs_find(&set.job->inputs, path) || (set.spared && input_set_has(set.spared, path));
 }
 
-bool pictures_remove(PictureSet set, size_t kept, const char *ending, Diag *diag) {
-    Arena scratch = {0};
-    bool is_sequence = set.job->timeline.is_sequence;
-    StringList paths = pictures_list_frames(set, is_sequence ? kept : 0, ending, &scratch);
-    bool had_frames = paths.count > 0;
-    if (is_sequence || !kept)
-        *LIST_PUSH(&scratch, &paths) = arena_format(&scratch, "%s%s", set.stem, ending);
+bool pictures_remove_files(PictureSet set, StringList paths, Diag *diag) {
     bool ok = true;
-    for (size_t i = 0; i < paths.count && ok; i++)
-        ok = is_input(set, paths.items[i]) || file_remove(paths.items[i], diag);
+    bool had_frames = false;
+    for (size_t i = 0; i < paths.count && ok; i++) {
+        had_frames |= paths.items[i][strlen(set.stem)] == '/';
+        ok = !file_exists(paths.items[i]) || is_input(set, paths.items[i]) ||
+             file_remove(paths.items[i], diag);
+    }
     if (had_frames)
         rmdir(set.stem); // which fails, as it should, unless the folder is now empty
+    return ok;
+}
+
+bool pictures_remove(PictureSet set, const char *ending, Diag *diag) {
+    Arena scratch = {0};
+    StringList paths = pictures_list_frames(set, 0, ending, &scratch);
+    *LIST_PUSH(&scratch, &paths) = arena_format(&scratch, "%s%s", set.stem, ending);
+    bool ok = pictures_remove_files(set, paths, diag);
     arena_finish(&scratch);
     return ok;
 }
@@ -51,8 +58,9 @@ bool pictures_write(PictureSet set, size_t frame, const char *ending, const Imag
                     Diag *diag) {
     Arena scratch = {0};
     const char *path = pictures_path(set, frame, ending, &scratch);
-    Compression compression =
-        string_equals(ending, GOLDEN_ENDING) ? COMPRESSION_SMALL : COMPRESSION_FAST;
+    Compression compression = string_equals(ending, GOLDEN_ENDING) && !set.is_temporary
+                                  ? COMPRESSION_SMALL
+                                  : COMPRESSION_FAST;
     bool ok = is_input(set, path)
                   ? diag_error(diag, IN_FILE(path),
                                "a job reads this file, so it is not overwritten; rename one")

@@ -7,6 +7,7 @@
 #define GOLDEN_ENDING ".png"
 #define ACTUAL_ENDING ".actual.png"
 #define DIFF_ENDING ".diff.png"
+#define BEFORE_MARK ".before"
 #define RECORD_ENDING ".record"
 
 // Between a job's name and the name of a driver that has goldens of its own.
@@ -16,6 +17,7 @@ typedef struct PictureSet {
     const char *stem;
     const Job *job;
     const InputSet *spared; // what the other jobs read; may be NULL
+    bool is_temporary;      // so it is written fast, not small
 } PictureSet;
 
 const char *pictures_path(PictureSet set, size_t frame, const char *ending, Arena *arena);
@@ -23,9 +25,9 @@ const char *pictures_path(PictureSet set, size_t frame, const char *ending, Aren
 // The numbered files with that ending, from `first` on, whether or not the job is a sequence.
 StringList pictures_list_frames(PictureSet set, size_t first, const char *ending, Arena *arena);
 
-// Removes what the job does not draw: all from frame `kept` on, and those of its other form.
-// Inputs stay.
-bool pictures_remove(PictureSet set, size_t kept, const char *ending, Diag *diag);
+// They spare inputs, and remove the folder of frames if they leave it empty.
+bool pictures_remove(PictureSet set, const char *ending, Diag *diag);
+bool pictures_remove_files(PictureSet set, StringList paths, Diag *diag);
 
 // Refuses to overwrite an input.
 bool pictures_write(PictureSet set, size_t frame, const char *ending, const Image *picture,

@@ -5,22 +5,15 @@
 #include "base/path.h"
 #include "gl/mediump.h"
 #include "image/decode.h"
-#include "suite/causes.h"
 #include "suite/correction.h"
+#include "suite/owner.h"
+#include "suite/trial.h"
 
 #include <ctype.h>
 #include <string.h>
 
 // The last version that took every shader with a main() for plain GLSL or cocos.
 #define LAST_UNCORRECTED "0.1.0"
-
-typedef struct Trial {
-    const JudgeSettings *settings;
-    Verdict *verdict;
-    FrameCheck check;
-    bool has_record;
-    Record then, now;
-} Trial;
 
 static const char *fingerprint(Judge *judge, DesktopNeed need, Diag *diag) {
     const char **known = &judge->fingerprints[need];
@@ -48,6 +41,7 @@ bool judge_open(Judge *judge, Diag *diag) {
 
 void judge_finish(Judge *judge) {
     contexts_finish(&judge->studio.contexts);
+    history_finish(&judge->history);
     *judge = (Judge){0};
 }
 
@@ -65,8 +59,8 @@ static const char *golden_stem(const Trial *trial, const Job *job) {
     return stem;
 }
 
-static int depth_to_draw(PictureSet goldens) {
-    if (goldens.job->test.bit_depth || !goldens.job->test.golden)
+static int depth_to_draw(PictureSet goldens, bool uses_goldens) {
+    if (goldens.job->test.bit_depth || !uses_goldens)
         return goldens.job->test.bit_depth ? goldens.job->test.bit_depth : 8;
     Diag reported_later = {0};
     Image first;
@@ -76,117 +70,81 @@ static int depth_to_draw(PictureSet goldens) {
     return first.depth == 16 ? 16 : 8;
 }
 
-static void take_stock(Trial *trial) {
-    Verdict *verdict = trial->verdict;
-    trial->now = record_of_job(trial->check.goldens, verdict->job->source->file->options,
-                               verdict->driver, &verdict->arena);
+// The driver on which the recorded inputs were seen to match.
+static const char *proven_driver(const Record *record) {
+    return record->refreshed_on ? record->refreshed_on : record->driver;
 }
 
 static bool is_unchanged(Trial *trial) {
-    take_stock(trial);
     Verdict *verdict = trial->verdict;
-    Changes changes = changes_between(&trial->then, &trial->now);
-    return !changes.inputs && !changes.options && !changes.settings && !changes.goldens &&
-           !changes.version && !changes.driver && !trial->then.refreshed_on &&
-           !(trial->check.goldens.job->timeline.is_sequence &&
+    Changes changes = trial_take_stock(trial);
+    return trial->then.is_sealed && !changes.inputs && !changes.options && !changes.settings &&
+           !changes.goldens && !changes.build &&
+           string_equals(proven_driver(&trial->then), verdict->driver) &&
+           !(trial->job->timeline.is_sequence &&
              pictures_list_frames(trial->check.goldens, verdict->frame_count, GOLDEN_ENDING,
                                   &verdict->arena)
                  .count);
 }
 
-static bool was_corrected(Trial *trial, Studio *studio) {
+static bool was_corrected(Trial *trial, Changes changes) {
     const FrameCheck *check = &trial->check;
     const JudgeSettings *settings = trial->settings;
-    bool may_predate = trial->has_record && string_equals(trial->then.version, LAST_UNCORRECTED) &&
-                       !changes_between(&trial->then, &trial->now).inputs;
+    bool may_predate = string_equals(trial->then.version, LAST_UNCORRECTED) && !changes.inputs;
     return (check->differing || check->gone_flat) && !trial->verdict->diag.errors &&
            (!settings->update || settings->allow_drift) &&
-           correction_explain(trial->verdict, check->goldens, studio, depth_to_draw(check->goldens),
+           correction_explain(trial->verdict, check->goldens, &trial->judge->studio, trial->depth,
                               may_predate);
 }
 
-static Outcome explain_failure(Trial *trial, Studio *studio) {
+// Whether the record shows that, inputs apart, the job would pass this run on another driver.
+static bool may_be_drift(const Trial *trial, Changes changes) {
+    const Record *then = &trial->then;
+    return then->is_sealed && changes.driver &&
+           !string_equals(proven_driver(then), trial->verdict->driver) && !changes.options &&
+           !changes.goldens && !changes.build && !trial->verdict->diag.errors &&
+           frame_check_only_differs(&trial->check) &&
+           !(then->is_inexact && changes.settings && trial_strictness(trial).is_stricter);
+}
+
+static Outcome explain_failure(Trial *trial) {
     if (trial->settings->stops_early)
         return OUTCOME_FAILED;
-    if (trial->has_record)
-        take_stock(trial);
-    bool is_corrected = was_corrected(trial, studio);
-    if (trial->has_record)
+    Changes changes = trial->then.format ? trial_take_stock(trial) : (Changes){0};
+    bool is_corrected = was_corrected(trial, changes);
+    if (trial->then.format)
         causes_add(trial->verdict, &trial->then, &trial->now);
-    if (!trial->has_record || is_corrected)
-        return OUTCOME_FAILED;
-    Changes changes = changes_between(&trial->then, &trial->now);
-    bool only_driver = changes.driver && !changes.inputs && !changes.options && !changes.goldens &&
-                       !changes.version;
-    return only_driver && !trial->verdict->diag.errors && frame_check_only_differs(&trial->check)
-               ? OUTCOME_DRIFT
-               : OUTCOME_FAILED;
+    bool is_drift =
+        !is_corrected && may_be_drift(trial, changes) &&
+        (!changes.inputs || (trial->settings->allow_drift && trial_edit_is_harmless(trial)));
+    return is_drift ? OUTCOME_DRIFT : OUTCOME_FAILED;
 }
 
-// A job that still passes keeps what its record says of the goldens and of who drew them. Goldens
-// of unknown origin are claimed only if this driver draws them to the last bit.
-static bool refresh_record(Trial *trial) {
-    take_stock(trial);
-    Record record = trial->now;
-    Changes changes = changes_between(&trial->then, &record);
-    bool is_unknown = !trial->has_record || changes.goldens;
-    if (is_unknown && !trial->check.is_inexact)
-        return record_write(&record, trial->check.goldens, &trial->verdict->output);
-    if (!trial->has_record)
-        return true;
-    if (changes.driver || changes.version)
-        record.refreshed_on = changes.inputs || changes.options || changes.settings
-                                  ? arena_format(&trial->verdict->arena, "%s; glbake %s",
-                                                 record.driver, record.version)
-                                  : trial->then.refreshed_on;
-    record.driver = trial->then.driver;
-    record.version = trial->then.version;
-    record.goldens = trial->then.goldens;
-    return record_write(&record, trial->check.goldens, &trial->verdict->output);
-}
-
-static Outcome update(Trial *trial, Renderer *renderer, Outcome outcome) {
-    Verdict *verdict = trial->verdict;
-    if (!trial->check.has_colors)
-        diag_warning(&verdict->diag, IN_FILE(verdict->job->source->path),
-                     "%s draws a single colour throughout, so its golden guards little",
-                     verdict->job->name);
-    if (outcome == OUTCOME_PASSED)
-        return refresh_record(trial) ? OUTCOME_PASSED : OUTCOME_FAILED;
-    if (!frame_check_accept(&trial->check, renderer))
-        return OUTCOME_FAILED;
-    take_stock(trial);
-    verdict->problems.count = verdict->frames.count = verdict->failed_count = 0;
-    verdict->passes_with = NULL;
-    return record_write(&trial->now, trial->check.goldens, &verdict->output) ? OUTCOME_UPDATED
-                                                                             : OUTCOME_FAILED;
-}
-
-static Outcome draw_and_judge(Trial *trial, Studio *studio, const Job *job) {
+static Outcome draw_and_judge(Trial *trial) {
     Verdict *verdict = trial->verdict;
     const JudgeSettings *settings = trial->settings;
-    Renderer *renderer =
-        renderer_create(studio, job, depth_to_draw(trial->check.goldens), &verdict->diag);
-    bool is_drawn = renderer && frame_check_run(&trial->check, renderer);
-    Outcome outcome =
-        is_drawn && !verdict->problems.count ? OUTCOME_PASSED : explain_failure(trial, studio);
+    bool is_drawn = trial_draw(trial, &trial->check);
     // No golden is taken from a picture that a probe says is wrong.
-    if (settings->update && is_drawn && job->test.golden && !trial->check.failed_probes &&
-        !(outcome == OUTCOME_DRIFT && settings->allow_drift))
-        outcome = update(trial, renderer, outcome);
-    renderer_destroy(renderer);
-    return outcome;
+    bool updates =
+        settings->update && is_drawn && trial->job->test.golden && !trial->check.failed_probes;
+    Outcome outcome =
+        is_drawn && !verdict->problems.count ? OUTCOME_PASSED : explain_failure(trial);
+    return updates && !(outcome == OUTCOME_DRIFT && settings->allow_drift)
+               ? trial_update(trial, outcome)
+               : outcome;
 }
 
 // Pictures from an earlier run must not be taken for this one's.
-static void prepare_out(Trial *trial, const Job *job) {
+static void prepare_out(Trial *trial) {
     Verdict *verdict = trial->verdict;
     if (!trial->settings->out)
         return;
-    PictureSet out = {path_join(&verdict->arena, trial->settings->out, verdict->job->name), job,
-                      trial->settings->spared};
-    pictures_remove(out, 0, ACTUAL_ENDING, &verdict->output);
-    pictures_remove(out, 0, DIFF_ENDING, &verdict->output);
+    PictureSet out = {.stem = path_join(&verdict->arena, trial->settings->out, verdict->job->name),
+                      .job = trial->job,
+                      .spared = trial->settings->spared};
+    pictures_remove(out, ACTUAL_ENDING, &verdict->output);
+    pictures_remove(out, DIFF_ENDING, &verdict->output);
+    trial_remove_earlier_pictures(trial);
     if (!trial->settings->update)
         trial->check.out = out;
 }
@@ -199,20 +157,26 @@ static Outcome judge_loaded(Judge *judge, const Job *job, Verdict *verdict) {
     if (!verdict->driver || !frame_check_validate_probes(job, &verdict->diag) ||
         !frame_check_validate_ignore(job, &verdict->diag))
         return OUTCOME_FAILED;
-    Trial trial = {.settings = settings, .verdict = verdict};
+    Trial trial = {.judge = judge, .settings = settings, .verdict = verdict, .job = job};
+    PictureSet goldens = {.stem = golden_stem(&trial, job), .job = job, .spared = settings->spared};
     trial.check = (FrameCheck){.verdict = verdict,
-                               .goldens = {golden_stem(&trial, job), job, settings->spared},
+                               .goldens = goldens,
                                .threads = settings->threads,
                                .stops_early = settings->stops_early};
-    prepare_out(&trial, job);
-    trial.has_record =
-        job->test.golden && !settings->stops_early &&
-        record_read(&trial.then, trial.check.goldens, &verdict->arena, &verdict->diag);
-    if (verdict->diag.errors)
+    bool uses_goldens = job->test.golden && !settings->against.name;
+    trial.depth = depth_to_draw(goldens, uses_goldens);
+    prepare_out(&trial);
+    if (settings->against.name)
+        return trial_compare_with_baseline(&trial);
+    if (uses_goldens && !settings->stops_early)
+        record_read(&trial.then, goldens.stem, &verdict->arena, &verdict->diag);
+    if (verdict->diag.errors || (uses_goldens && settings->update &&
+                                 !owner_allows_update(verdict->job, &trial.then, goldens,
+                                                      settings->golden, &verdict->diag)))
         return OUTCOME_FAILED;
-    if (settings->skip_unchanged && trial.has_record && is_unchanged(&trial))
+    if (settings->skip_unchanged && trial.then.format && is_unchanged(&trial))
         return OUTCOME_UNCHANGED;
-    return draw_and_judge(&trial, &judge->studio, job);
+    return draw_and_judge(&trial);
 }
 
 void judge_job(Judge *judge, const SuiteJob *job, Verdict *verdict) {

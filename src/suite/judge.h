@@ -2,12 +2,14 @@
 #pragma once
 
 #include "render/renderer.h"
+#include "suite/history.h"
 #include "suite/verdict.h"
 
 // With `out` NULL and no `update`, no file is written.
 typedef struct JudgeSettings {
     const char *golden, *out;
     const InputSet *spared; // may be NULL
+    Baseline against;
     bool update, allow_drift, skip_unchanged;
     bool stops_early; // at the first frame that fails, with no search for the cause
     int threads;      // that compare, beside the one that draws
@@ -17,6 +19,7 @@ typedef struct JudgeSettings {
 typedef struct Judge {
     JudgeSettings settings;
     Studio studio;
+    History history;
     const char *fingerprints[DESKTOP_REQUIRED + 1]; // of the context that each need gets
 } Judge;
 

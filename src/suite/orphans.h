@@ -3,9 +3,14 @@
 
 #include "suite/find.h"
 
-// For a whole suite only. A file that a job reads is no orphan, nor is one that may belong to a
-// case of a job that cannot be read.
-StringList orphans_find(Suite *suite, Diag *diag);
+typedef struct Orphans {
+    StringList proven; // records, and the pictures that they list
+    StringList strays; // pictures that no record shows to be goldens
+} Orphans;
+
+// For a whole suite only. A file that a job reads is neither, nor is one that may belong to a case
+// of a job that cannot be read, or to a job outside the suite.
+Orphans orphans_find(Suite *suite, Diag *diag);
 
 // Folders that this leaves empty go too.
 bool orphans_remove(Suite *suite, StringList orphans, Diag *diag);

@@ -65,6 +65,9 @@ static void add_findings(cJSON *object, const Verdict *verdict) {
         add_finding(problems, &verdict->problems.items[i]);
     for (size_t i = 0; i < verdict->causes.count; i++)
         add_finding(causes, &verdict->causes.items[i]);
+    cJSON *advice = cJSON_AddArrayToObject(object, "advice");
+    for (size_t i = 0; i < verdict->advice.count; i++)
+        add_finding(advice, &verdict->advice.items[i]);
 }
 
 static cJSON *frame_to_json(const FailedFrame *frame) {

@@ -45,7 +45,7 @@ typedef struct Verdict {
 
     Diag diag;   // faults of the job, and of the driver while drawing it
     Diag output; // faults in writing its files
-    Findings problems, causes;
+    Findings problems, causes, advice;
     const char *passes_with; // settings, if any would do
 
     size_t frame_count, failed_count, written_count;

@@ -49,3 +49,11 @@ static bool walk_below(Walk *walk, const char *below, const Ancestor *folder) {
 bool walk_folder(Walk *walk) {
     return walk_below(walk, "", &(Ancestor){walk->top, NULL});
 }
+
+const StringList *folder_cache_list(FolderCache *cache, Arena *arena, const char *folder) {
+    if (!string_equals(cache->folder, folder)) {
+        *cache = (FolderCache){.folder = folder};
+        file_list_folder(arena, folder, &cache->names);
+    }
+    return &cache->names;
+}

@@ -14,3 +14,12 @@ typedef struct Walk {
 
 // Passes over hidden files and folders. False after reporting a folder that cannot be read.
 bool walk_folder(Walk *walk);
+
+// The names in the folder that was last asked for. A zeroed one is ready to use.
+typedef struct FolderCache {
+    const char *folder;
+    StringList names;
+} FolderCache;
+
+// A folder that cannot be read is empty.
+const StringList *folder_cache_list(FolderCache *cache, Arena *arena, const char *folder);
