@@ -4,7 +4,7 @@
 #include <string.h>
 #include <sys/param.h>
 
-enum { FULL_RED_STEPS = 64 * STEPS_PER_LEVEL, ORANGE_GREEN = 150 };
+enum { FULL_RED_STEPS = 64 * STEPS_PER_LEVEL, ORANGE_GREEN = 150, STRIPES = 24 };
 
 static void paint(uint8_t *pixel, int red, int green, int blue) {
     memcpy(pixel, (uint8_t[]){(uint8_t)red, (uint8_t)green, (uint8_t)blue, UINT8_MAX}, 4);
@@ -18,15 +18,12 @@ static int pale_grey(const Image *image, int x, int y) {
 }
 
 static void paint_row(Image *diff, int y, const Image *expected, const uint16_t *errors,
-                      const CompareSettings *settings) {
-    int tolerated = compare_tolerated_steps(settings);
+                      int tolerated, const CompareSettings *settings) {
     for (int x = 0; x < diff->width; x++) {
         uint8_t *pixel = image_row(diff, y) + (size_t)x * 4;
         if (errors[x] > tolerated) {
             int weight = MIN(errors[x], FULL_RED_STEPS);
             paint(pixel, UINT8_MAX, ORANGE_GREEN - ORANGE_GREEN * weight / FULL_RED_STEPS, 0);
-        } else if (x >= expected->width || y >= expected->height) {
-            paint(pixel, UINT8_MAX, 0, 0);
         } else {
             int grey = pale_grey(expected, x, y);
             bool is_ignored = compare_is_ignored(settings, x, y);
@@ -35,18 +32,30 @@ static void paint_row(Image *diff, int y, const Image *expected, const uint16_t 
     }
 }
 
+// Pictures of two sizes are not compared, so what both cover must not look unchanged: it is
+// striped.
+static void mark_resized_row(const Image *diff, int y, const Image *expected, const Image *actual,
+                             uint16_t *errors) {
+    int stripe = MAX(MAX(diff->width, diff->height) / (3 * STRIPES), 1);
+    int shared_width =
+        y < MIN(expected->height, actual->height) ? MIN(expected->width, actual->width) : 0;
+    for (int x = 0; x < diff->width; x++)
+        errors[x] = x >= shared_width || (x + y) / stripe % 3 == 0 ? UINT16_MAX : 0;
+}
+
 void diff_picture_init(Image *diff, const Image *expected, const Image *actual,
                        const CompareSettings *settings) {
     bool same_size = comparison_begin(expected, actual).same_size;
     image_init_uncleared(diff, MAX(expected->width, actual->width),
                          MAX(expected->height, actual->height), 8);
+    int tolerated = same_size ? compare_tolerated_steps(settings) : 0;
     uint16_t *errors = memory_zeroed((size_t)diff->width, sizeof *errors);
     for (int y = 0; y < diff->height; y++) {
         if (same_size)
             compare_row(expected, actual, y, 0, settings, errors);
-        for (int x = 0; !same_size && x < diff->width; x++)
-            errors[x] = x < actual->width && y < actual->height ? 0 : UINT16_MAX;
-        paint_row(diff, y, expected, errors, settings);
+        else
+            mark_resized_row(diff, y, expected, actual, errors);
+        paint_row(diff, y, expected, errors, tolerated, settings);
     }
     free(errors);
 }

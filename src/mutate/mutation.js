@@ -33,10 +33,13 @@ function markLine(text, mutants) {
 function makeLine(text, number, mutants) {
   const survivors = mutants.filter(survives);
   const state = survivors.length ? "survived" : mutants.length ? "killed" : "";
+  // A finger cannot hover for a title, so the focused line lists its mutants.
+  const fates = mutants.length && make("ul", { className: "faint fates" },
+    ...mutants.map((mutant) => make("li", {}, describe(mutant))));
   return make("tr", { className: state, tabIndex: -1 },
     make("th", { title: mutants.map(describe).join("\n") }, `${number}`),
     make("td", {}, make("code", {}, ...markLine(text, mutants))),
-    make("td", {}, ...survivors.map((mutant) => make("code", { className: "change" }, change(mutant)))));
+    make("td", {}, ...survivors.map((mutant) => make("code", { className: "change" }, change(mutant))), fates));
 }
 
 function makeFile(file, index) {
@@ -65,11 +68,11 @@ function makeScores() {
 function makeNotes() {
   const tried = results.survivors.length + results.others.length;
   return [
-    "Each marked token was changed, one at a time. Red: every job still passed. Underlined: a job noticed.",
+    "Each marked token was changed, one at a time. Red: every job still passed. Underlined: a job noticed. " +
+      "Click or tap a line to see what became of each change.",
     tried < results.possible && `Tried ${tried} of ${results.possible} mutants.`,
     results.invalid && `Not counted: ${results.invalid} that did not compile.`,
     results.not_mutated.length && `Not mutated, as the code is inside a job: ${results.not_mutated.join(", ")}.`,
-    "Keys: j and k go from survivor to survivor, t changes the theme.",
   ].filter(Boolean).map((note) => make("p", { className: "faint" }, note));
 }
 
@@ -77,12 +80,13 @@ function onKey(event) {
   if (event.ctrlKey || event.metaKey || event.altKey) return;
   const rows = [...document.querySelectorAll("tr.survived")];
   const step = { j: 1, k: -1 }[event.key];
-  if (step) rows[clamp(rows.indexOf(document.activeElement) + step, 0, rows.length - 1)]?.focus();
+  if (step) stepThrough(rows, step, "nearest");
   if (event.key === "t") toggleTheme();
 }
 
 document.title = `glbake mutate: ${totals(results)}, score ${score(results)}`;
 document.querySelector("main").append(
   make("header", {}, make("h1", {}, document.title), make("button", { onclick: toggleTheme }, "Light / dark")),
-  ...makeNotes(), results.files.length ? makeScores() : "", ...results.files.map(makeFile));
+  ...makeNotes(), makeKeyHelp({ "j k": "survivors", t: "theme" }),
+  results.files.length ? makeScores() : "", ...results.files.map(makeFile));
 document.addEventListener("keydown", onKey);

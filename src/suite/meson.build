@@ -16,4 +16,17 @@ sources += files(
   'walk.c',
 )
 
-embedded += files('report/page.js', 'report/report.css', 'report/report.html', 'report/report.js')
+embedded += files(
+  'report/card.js',
+  'report/changes.js',
+  'report/frame.js',
+  'report/page.js',
+  'report/pane.js',
+  'report/picture.js',
+  'report/png.js',
+  'report/report.css',
+  'report/report.html',
+  'report/report.js',
+  'report/viewer.js',
+  'report/zoom.js',
+)
