@@ -25,8 +25,15 @@ function makeCommand(command) {
   return make("div", { className: "command" }, text, button);
 }
 
+// The source line under a compiler's message scrolls, as wrapping would move it off its caret.
+function makeMessage({ message, line }) {
+  const end = line ? message.indexOf("\n") + 1 : 0;
+  if (!end) return make("pre", {}, message);
+  return make("pre", {}, message.slice(0, end), make("span", { className: "excerpt" }, message.slice(end)));
+}
+
 function makeFinding(job, finding, viewer) {
-  const text = make("pre", {}, finding.message);
+  const text = makeMessage(finding);
   const index = finding.at ? job.frames.findIndex((frame) => frame.frame === finding.frame) : -1;
   if (index < 0) return text;
   const onclick = () => {
@@ -49,7 +56,7 @@ function makeCard(job) {
     "Passes with": job.passes_with ? [make("pre", {}, job.passes_with)] : [],
     Accept: job.accept ? [makeCommand(job.accept)] : [],
   }).filter(([, parts]) => parts.length);
-  const card = make("section", { className: "card job", tabIndex: -1, viewer, jobName: job.name },
+  const card = make("section", { className: job.passed ? "card job" : "card job failure", tabIndex: -1, viewer, jobName: job.name },
     make("header", {}, makeBadge(job), make("h2", {}, job.name), make("span", { className: "faint" }, job.file)),
     make("dl", {}, ...facts.flatMap(([name, parts]) => [make("dt", {}, name), make("dd", {}, ...parts)])),
     viewer?.element);

@@ -31,19 +31,21 @@ function setFilter(text) {
     list.open = Boolean(text) || list.opensAtFirst;
   }
   const matches = document.querySelectorAll(".job:not([hidden]), .sound tr:not([hidden])").length;
-  const hidden = document.querySelectorAll(".job[hidden]").length;
+  const hidden = document.querySelectorAll(".failure[hidden]").length;
   matchCount.textContent = text && `${matches} of ${counted(results.jobs.length, "job")}` +
     (hidden ? `, ${counted(hidden, "failure")} hidden` : "");
 }
 
-// The card that keys act on: the focused one while it is in view, else the one that most fills the screen.
+// The card that keys act on: the focused one while it is well in view, else the one that most fills the screen.
 function currentCard(cards) {
   const inView = (card) => {
     const { top, bottom } = card.getBoundingClientRect();
     return Math.min(bottom, innerHeight) - Math.max(top, 0);
   };
   const visible = cards.filter((card) => inView(card) > 0);
-  return visible.find((card) => card.contains(document.activeElement)) ?? visible.sort((a, b) => inView(b) - inView(a))[0];
+  const isWellInView = (card) => inView(card) > Math.min(card.offsetHeight, innerHeight) / 3;
+  return visible.find((card) => card.contains(document.activeElement) && isWellInView(card)) ??
+    visible.sort((a, b) => inView(b) - inView(a))[0];
 }
 
 function onKey(event) {

@@ -29,16 +29,13 @@ class Viewer {
     };
     const group = (buttons) => make("span", { className: "group" }, ...buttons);
     const titles = { all: "Colour and alpha", color: "Colour alone", alpha: "Alpha alone" };
-    this.next = make("button", { className: "next", title: "Pin the next change (n)", onclick: () => this.stepArea(1) },
-      "Next change");
     this.controls = make("div", { className: "controls" },
       group(Object.entries(MODES).map(([mode, label], i) =>
         button(label, `${label} (${i + 1})`, () => this.mode === mode, () => this.setMode(mode)))),
       group(Object.entries(CHANNELS).map(([channels, label]) => button(label, `${titles[channels]} (a)`,
         () => (this.channels ?? "all") === channels, () => this.setChannels(channels)))),
       button("1:1", "Full size (z)", () => this.isFullSize, () => this.toggleFullSize()),
-      button("Outline", "Outline the changes (o)", () => this.hasOutlines, () => this.toggleOutlines()),
-      this.next);
+      button("Outline", "Outline the changes (o)", () => this.hasOutlines, () => this.toggleOutlines()));
     return this.controls;
   }
 
@@ -153,7 +150,8 @@ class Viewer {
   }
 
   layOut() {
-    const groups = { side: ROLES.map((role) => [role]), diff: [["diff"]] }[this.mode] ?? [COMPARED];
+    const sideBySide = (this.sizes.diff ? ROLES : COMPARED).map((role) => [role]);
+    const groups = { side: sideBySide, diff: [["diff"]] }[this.mode] ?? [COMPARED];
     const hadFocus = this.stage.contains(document.activeElement);
     const old = this.isFullSize && this.stage.classList.contains("full") && this.panes[0].window;
     const centre = old && [old.scrollLeft + old.clientWidth / 2, old.scrollTop + old.clientHeight / 2];
@@ -195,7 +193,7 @@ class Viewer {
     const { diff, areas } = this.loaded;
     for (const pane of this.panes) pane.draw(this.images, diff, this.hasOutlines ? areas : []);
     for (const update of this.switches) update();
-    this.next.disabled = !areas.length;
+    this.zoom.next.hidden = !areas.length;
     this.inspect();
   }
 

@@ -41,12 +41,14 @@ class Zoom {
     this.canvases = COMPARED.map(() => make("canvas", { width: ZOOM_SIDE, height: ZOOM_SIDE, onclick }));
     this.title = make("strong", { className: "pixel" });
     this.pin = make("button", { className: "pin", onclick: () => viewer.togglePin(viewer.point) }, "Pin");
+    this.next = make("button", { className: "next", title: "Pin the next change (n)", onclick: () => viewer.stepArea(1) },
+      "Next change");
     this.values = make("tbody");
     this.storage = make("p", { className: "faint storage" });
     this.element = make("div", { className: "zoom" },
       ...COMPARED.map((role, i) => make("figure", {}, make("figcaption", {}, `${role}, zoomed`),
         make("div", { className: "lens" }, this.canvases[i]))),
-      make("div", { className: "readout" }, make("header", {}, this.title, this.pin),
+      make("div", { className: "readout" }, make("header", {}, this.title, this.next, this.pin),
         make("table", { className: "values" },
           make("thead", {}, make("tr", {}, ...["", ..."RGBA"].map((name) => make("th", {}, name)))), this.values),
         this.storage));
