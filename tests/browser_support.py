@@ -32,7 +32,9 @@ class Browser:
 
     def _ask(self, *request):
         print(json.dumps(request), file=self.process.stdin, flush=True)
-        answer = json.loads(self.process.stdout.readline())
+        line = self.process.stdout.readline()
+        assert line, "the browser has stopped"
+        answer = json.loads(line)
         assert not answer["faults"], answer["faults"]
         return answer.get("value")
 
@@ -62,10 +64,18 @@ class Browser:
 
     def point(self, action, selector, across=0.5, down=0.5):
         """Does "move", "click" or "tap" at these shares of the first such element."""
-        self.evaluate(f"document.querySelector({json.dumps(selector)})"
-                      ".scrollIntoView({block: 'nearest'})")
-        left, top, width, height = self.boxes(selector)[0]
-        self._ask(action, round(left + across * width), round(top + down * height))
+        self._point_at(action, f"document.querySelector({json.dumps(selector)})", across, down)
+
+    def click_button(self, label):
+        """The first one displayed that has this text."""
+        self._point_at("click", "[...document.querySelectorAll('button')].find((e) => "
+                       f"e.checkVisibility() && e.textContent === {json.dumps(label)})")
+
+    def _point_at(self, action, element, across=0.5, down=0.5):
+        self.evaluate(f"{element}.scrollIntoView({{block: 'nearest'}})")
+        box = self.evaluate(f"{element}.getBoundingClientRect().toJSON()")
+        self._ask(action, round(box["x"] + across * box["width"]),
+                  round(box["y"] + down * box["height"]))
 
     def screenshot(self, selector=None):
         """The pixels of the screen, or of the part that the first such element is on."""
@@ -77,3 +87,6 @@ class Browser:
 
     def overflows(self, viewport):
         return self.evaluate("document.documentElement.scrollWidth") > viewport["width"]
+
+    def is_dark(self):
+        return self.screenshot()[:4, :4].mean() < 128

@@ -1,6 +1,5 @@
 """`glbake mutate`: which mutants there are, which of them survive, and what is said of them."""
 
-import json
 import os
 import pty
 import shutil
@@ -9,7 +8,8 @@ import subprocess
 import numpy as np
 import pytest
 
-from harness import GLBAKE, ROOT, environment, npm_packages
+from browser_support import PHONE
+from harness import GLBAKE, environment
 
 BRANCH = """precision highp float;
 uniform float night;
@@ -222,19 +222,31 @@ def test_progress_shows_on_a_terminal_alone(work):
     os.close(theirs)
 
 
-def test_the_report_marks_up_the_source(work):
+def test_the_report_marks_up_the_source(work, browser):
     name = "<img src=x>.frag"
     source = BRANCH.replace("    if", "/* \U0001f319 </script><b> */ if")
     work.write(name, source)
     add_job(work, "day", f"../{name}", uniforms={"night": 0})
-    page = shutil.move(work / mutate(work)["report"], work / "alone.html")
-    modules = npm_packages("report", "playwright-core@1.55.1")
-    seen = json.loads(subprocess.check_output(
-        ["node", ROOT / "tests/cli/use_mutation_report.js", shutil.which("chromium"), page],
-        env={**os.environ, "NODE_PATH": str(modules)}))
-    assert (seen["errors"], seen["requests"], seen["injected"]) == ([], 1, [])
-    assert seen["title"] == ["glbake mutate: 5 killed, 8 survived, score 38.4%"]
-    assert (seen["files"], seen["lines"], seen["focused"]) == ([name], source.splitlines(), "5")
-    assert seen["red"] == ["0.7", "min", "0.5", "*", "0.5", "+", "0.004"]
-    assert seen["killed"] == ["0.8", "0.6", "0.4", ">", "1.0"]
-    assert len(seen["changes"]) == 8 and "min \u2192 max" in seen["changes"]
+    browser.open((work / mutate(work)["report"]).rename(work / "alone.html"))
+    assert browser.texts("h1") == ["glbake mutate: 5 killed, 8 survived, score 38.4%"]
+    assert browser.texts("h2") == [name] and not browser.texts("img, b")
+    assert browser.texts(".source td:first-of-type") == source.splitlines()
+    assert browser.texts("mark.survived") == ["0.7", "min", "0.5", "*", "0.5", "+", "0.004"]
+    assert browser.texts("mark.killed") == ["0.8", "0.6", "0.4", ">", "1.0"]
+    survivors = browser.texts(".change")
+    assert len(survivors) == 8 and "min \u2192 max" in survivors
+    for key, line in ["j5", "j6", "k5"]:
+        browser.press(key)
+        assert browser.texts(":focus th") == [line]
+
+
+def test_the_report_reads_on_a_phone(work, browser):
+    name = "long_" * 20 + ".frag"
+    work.write(name, BRANCH + "// " + "x" * 200)
+    add_job(work, "day", f"../{name}", uniforms={"night": 0})
+    browser.open(work / mutate(work)["report"], PHONE)
+    assert not browser.overflows(PHONE)
+    assert min(box[2] for box in browser.boxes(".source td:first-of-type")) > 0.7 * PHONE["width"]
+    assert not browser.texts(".fates")
+    browser.point("tap", "mark.killed")
+    assert browser.texts(".fates li")[0] == "0.8 \u2192 0.4 (killed by day)"

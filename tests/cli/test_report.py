@@ -1,12 +1,8 @@
-"""The reports of `glbake test`: JUnit, annotations, and report.html in Chromium."""
+"""The reports of `glbake test`: JUnit and annotations."""
 
-import json
 import os
-import shutil
-import subprocess
 from xml.etree import ElementTree
 
-from harness import ROOT, npm_packages
 from suite_support import RAMP, add_job, ramp
 
 MARKUP = "<img src=x onerror=alert(1)>&'\",%:"
@@ -45,26 +41,3 @@ def test_documents_stay_valid_with_a_name_that_is_not_utf8(work):
                       env={"GITHUB_ACTIONS": "true"})
     assert result.json["failed"] == 1
     assert ElementTree.parse(work / "r.xml").find("*/testcase").get("name") == "cafs"
-
-
-def test_the_page_alone_in_a_browser(work):
-    add_suite(work)
-    work.run("test", status=1)
-    shutil.move(work / "glbake-out/report.html", work / "alone.html")
-    shutil.rmtree(work / "glbake-out")
-    shutil.rmtree(work / "golden")
-    modules = npm_packages("report", "playwright-core@1.55.1")
-    seen = json.loads(subprocess.run(
-        ["node", ROOT / "tests/cli/use_report.js", shutil.which("chromium"), work / "alone.html"],
-        env={**os.environ, "NODE_PATH": str(modules)}, stdout=subprocess.PIPE, check=True).stdout)
-    assert seen["errors"] == [] and seen["requests"] == 1 and seen["injected"] == 0
-    assert seen["names"] == [MARKUP, "clear"] and seen["filtered"] == ["clear"]
-    assert "</script><b>" in seen["problem"]
-    # Under zero alpha, where a canvas would give only zeros.
-    assert seen["first"] == ("pixel (3, 2) R G B A expected 24 104 140 0 actual 24 104 100 0 "
-                             "change 0 0 -40 0")
-    assert "(3, 2) R G B A expected 64 104 141 0" in seen["next_frame"]
-    assert "(3, 3) R G B A expected 64 96 100 0" in seen["moved"]
-    assert seen["side"] == ["expected", "actual", "diff"]
-    assert seen["slider"] == ["expected | actual"]
-    assert seen["backgrounds"][0] != seen["backgrounds"][1]
