@@ -6,7 +6,7 @@ import shlex
 import shutil
 
 from browser_support import PHONE
-from suite_support import add_job, ramp
+from suite_support import SOFTPIPE, add_job, ramp
 
 MARKUP = "<img src=x onerror=alert(1)>&'\""
 REPORT = "glbake-out/report.html"
@@ -66,6 +66,17 @@ def test_a_card_needs_no_frames_no_accept_and_no_known_kind(work, browser):
     assert browser.texts("dd")[1:] == ["too dim", "the moon"]
     browser.press(*"j]n2zoacj[p", "Escape")
     assert browser.texts(":focus h2") == ["novel"] and not browser.texts(".job button")
+
+
+def test_allowed_drift_has_a_card_but_is_no_failure(work, browser):
+    add_job(work, "a", "precision highp float;\n"
+                       "void main() { gl_FragColor = vec4(fract(sin(gl_FragCoord.x) * 4e5)); }")
+    work.run("test", "--update", env=SOFTPIPE)
+    work.run("test", "--allow-drift")
+    browser.open(work / REPORT)
+    assert browser.texts(".badge") == ["drift, allowed"] and browser.boxes(".outline")
+    browser.press("/", "x")
+    assert browser.texts(".matches") == ["0 of 1 job"]
 
 
 def test_the_filter_counts_its_matches_and_escape_brings_all_back(work, browser):
