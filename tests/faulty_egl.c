@@ -65,6 +65,9 @@ static void draw_arrays(GLenum mode, GLint first, GLsizei count) {
         pause();
     if (has_fault("crash"))
         raise(SIGSEGV);
+    static unsigned draws;
+    if (has_fault("unsteady"))
+        REAL(glColorMask)(GL_TRUE, GL_TRUE, draws++ % 2, GL_TRUE);
     REAL(glDrawArrays)(has_fault("gl-error") ? 0x7777 : mode, first, count);
 }
 

@@ -35,6 +35,12 @@ def environment(**extra):
     }
 
 
+def faulty(fault):
+    """The variables that put tests/faulty_egl.c between glbake and the driver."""
+    real = subprocess.check_output(["cc", "-print-file-name=libEGL.so.1"], text=True).strip()
+    return {"LD_LIBRARY_PATH": BUILD / "tests", "REAL_EGL": real, "FAULT": fault}
+
+
 def blocks(page, language):
     """The code blocks of a Markdown page."""
     return re.findall(rf"^```{language}\n(.*?)^```", page.read_text(), re.S | re.M)

@@ -50,7 +50,7 @@ static void note_result(const Check *check, const char *name, const Job *job, bo
     cJSON_AddItemToArray(check->jobs, entry);
     if (!check->options->json)
         printf("%s %s\n", is_valid ? "ok  " : "FAIL", name);
-    for (size_t i = 0; job && i < job->load.materials.count; i++) {
+    for (size_t i = 0; job && !job->test.expect.count && i < job->load.materials.count; i++) {
         if (job->load.materials.items[i]->host_reason)
             note_host(check, job->load.materials.items[i], shaders);
     }

@@ -87,22 +87,35 @@ static bool compile_and_link(Program *program, Gpu *gpu, const ProgramSource *lo
     return false;
 }
 
-// If no version will do, the faults are those of the first.
+static bool got_further(const Diag *attempt, const Diag *best) {
+    if (!attempt->errors || !best->errors)
+        return attempt->errors > 0;
+    Place place = attempt->entries.items[0].place;
+    Place other = best->entries.items[0].place;
+    return string_equals(place.path, other.path) && place.line > other.line;
+}
+
+// If no version will do, the faults are those of the one that read the most of the shader.
 static bool link_first_version(Program *program, Gpu *gpu, const ProgramSource *source,
                                Diag *diag) {
-    Diag first = {0};
+    Diag best = {0};
     bool ok = false;
     for (size_t attempt = source->attempt; !ok && attempt < source->versions.count; attempt++) {
-        Diag later = {0};
+        Diag faults = {0};
         if (!gpu->driver->is_es || !program_source_is_desktop(source, attempt))
-            ok = compile_and_link(program, gpu, source, attempt, first.errors ? &later : &first);
-        diag_finish(&later);
+            ok = compile_and_link(program, gpu, source, attempt, &faults);
+        if (got_further(&faults, &best)) {
+            diag_finish(&best);
+            best = faults;
+        } else {
+            diag_finish(&faults);
+        }
     }
-    if (!ok && !first.errors)
-        diag_machine_error(&first, NOWHERE, "the shader needs a context of desktop GL");
+    if (!ok && !best.errors)
+        diag_machine_error(&best, NOWHERE, "the shader needs a context of desktop GL");
     if (!ok)
-        diag_merge(diag, &first);
-    diag_finish(&first);
+        diag_merge(diag, &best);
+    diag_finish(&best);
     return ok;
 }
 

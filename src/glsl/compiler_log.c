@@ -21,6 +21,7 @@ static const struct {
     const char *first, *second, *hint;
     Versions versions;
 } hints[] = {
+    {"glbake_scalar_vector_or_matrix", "", "the value must be one of those", ANY_VERSION},
     {"no matching function", "int", STRICT_NUMBERS, ES_ONLY},
     {"could not implicitly convert", "", STRICT_NUMBERS, ES_ONLY},
     {"of type int cannot be assigned", "float", STRICT_NUMBERS, ES_ONLY},
@@ -93,16 +94,24 @@ static TextLine line_numbered(const ShaderText *text, long number) {
                                                               : (TextLine){0};
 }
 
+// A line that glbake made to hold a user's expression. It has that expression's place.
+static bool is_wrapper(TextLine line) {
+    return line.origin && line.origin->source->origins &&
+           memmem(line.origin->code.text, line.origin->code.length, "glbake_", strlen("glbake_"));
+}
+
 // The user's shader and a host of the user's own are files that the user can mend.
 static bool is_in_users_file(TextLine line) {
-    return line.origin && line.origin->source->kind != SOURCE_BUILT_IN;
+    return line.origin && line.origin->source->kind != SOURCE_BUILT_IN && !is_wrapper(line);
 }
 
 static void report_line(const StageSource *stage, long number, long column, const char *message,
                         Diag *diag) {
     TextLine line = line_numbered(&stage->text, number);
     const SourceLine *last = last_user_line(&stage->code);
-    if (is_in_users_file(line) || (line.origin && !last)) {
+    if (is_wrapper(line)) {
+        diag_error(diag, source_place(line.origin->source, line.origin->offset), "%s", message);
+    } else if (is_in_users_file(line) || (line.origin && !last)) {
         line_error(diag, line.origin, shader_text_trace(&stage->text, &stage->code, line, column),
                    "%s", message);
     } else if (!last) {

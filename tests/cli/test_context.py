@@ -1,10 +1,8 @@
 """Each way to a context, and drivers that go wrong."""
 
-import subprocess
-
 import pytest
 
-from harness import BUILD, assert_close
+from harness import assert_close, faulty
 
 NO_DRIVER = {"__EGL_VENDOR_LIBRARY_FILENAMES": "/nonexistent.json"}
 JOB = {
@@ -16,11 +14,6 @@ JOB = {
         }
     ],
 }
-
-
-def faulty(fault):
-    real = subprocess.check_output(["cc", "-print-file-name=libEGL.so.1"], text=True).strip()
-    return {"LD_LIBRARY_PATH": BUILD / "tests", "REAL_EGL": real, "FAULT": fault}
 
 
 @pytest.mark.parametrize(

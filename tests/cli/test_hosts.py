@@ -7,7 +7,7 @@ import pytest
 
 from harness import ROOT, assert_close
 from shader_support import CORNERS, shader_job
-from suite_support import kinds, verdict
+from suite_support import kinds, to_format_1, verdict
 
 MAIN = "void main() { gl_FragColor = vec4(0.2); }"
 GUARD = "#ifdef GL_ES\nprecision mediump float;\n#endif\n"
@@ -264,10 +264,7 @@ def as_release_0_1_0(work, code, **old_keys):
     layer = {"type": "shader", "fragment": "a.frag"}
     work.write("jobs/a.json", {"size": [8, 8], "layers": [layer]})
     work.run("test", "--update", *(f"--set=layers.0.{key}={old_keys[key]}" for key in old_keys))
-    lines = (work / "golden/a.record").read_text().splitlines()
-    work.write("golden/a.record", "".join(
-        "version 0.1.0\n" if line.startswith("version") else line + "\n"
-        for line in lines if not line.startswith("options")))
+    to_format_1(work, "a")
 
 
 def test_a_golden_that_the_new_host_moves_says_so_and_the_keys_restore_it(work):

@@ -31,7 +31,8 @@ def test_a_typo_in_a_job_does_not_get_its_goldens_or_inputs_pruned(work):
     work.run("test", "--update")
     work.write("jobs/a.json", {**job, "casse": {"x": {}, "y": {}}})
     before = files(work)
-    work.write("golden/gone.png", "an orphan")
+    work.run("test", "--update", work.write("jobs/gone.json", JOB))
+    (work / "jobs/gone.json").unlink()
     work.run("test", "--prune", status=1)
     assert files(work) == before
 
@@ -148,3 +149,53 @@ def test_a_log_that_is_standard_output_is_added_to(work):
                        stdout=log, env=environment(), check=True)
     text = (work / "log").read_text()
     assert text.startswith("earlier\n") and "<testcase" in text and text.endswith("0 failed\n")
+
+
+@pytest.mark.parametrize("other", ["more/a.json", "jobs/a.frag"])
+def test_an_update_takes_over_no_other_jobs_goldens(work, other):
+    work.write("jobs/a.json", JOB)
+    work.run("test", "--update")
+    work.write(other, RAMP if other.endswith(".frag") else {**JOB, "background": "blue"})
+    before = files(work)
+    assert "are those of jobs/a.json" in work.run("test", "--update", other, status=1).out.replace(
+        "./", "")
+    assert files(work) == before
+
+
+def test_a_still_takes_over_no_frame_of_a_sequence(work):
+    work.write("jobs/a.json", {**JOB, "frames": 2})
+    work.run("test", "--update")
+    work.write("jobs/a/0001.json", {**JOB, "background": "blue"})
+    before = files(work)
+    work.run("test", "--update", "jobs/a/0001.json", status=1)
+    assert files(work) == before
+
+
+@pytest.mark.parametrize("option", ["--out", "--golden"])
+@pytest.mark.parametrize("job, contents", [("b.json", JOB), ("b.frag", RAMP)])
+def test_a_folder_of_jobs_is_not_hidden_by_an_option(work, option, job, contents):
+    work.write("jobs/a" + job[1:], contents)
+    work.write(f"jobs/water/{job}", contents)
+    said = work.run("test", "--update", option, "jobs/water", status=2).err
+    assert f"holds jobs, such as jobs/water/{job}" in said
+
+
+def test_prune_leaves_pictures_that_no_record_lists(work):
+    for name in "a", "gone", "painted":
+        work.write(f"jobs/{name}.json", JOB)
+    work.run("test", "--update")
+    for name in "gone", "painted":
+        (work / f"jobs/{name}.json").unlink()
+    work.write("golden/painted.png", GREY)
+    work.write("golden/holiday/0001.png", GREY)
+    found = work.run("test", "--prune", "--json").json
+    assert found["strays"] == ["golden/holiday/0001.png", "golden/painted.png"]
+    assert sorted(path.name for path in files(work)) == [
+        "0001.png", "a.json", "a.png", "a.record", "painted.png"]
+
+
+def test_an_empty_shard_says_that_it_tested_nothing(work):
+    work.write("jobs/a.json", JOB)
+    work.run("test", "--update")
+    said = [work.run("test", "--shard", f"{index}/2").out for index in (1, 2)]
+    assert sorted("Nothing was tested" in text for text in said) == [False, True]

@@ -158,7 +158,11 @@ def test_prune_removes_just_the_orphans_of_a_whole_run(work):
 def test_no_output_overwrites_an_input(work):
     work.write("jobs/a.png", ramp())
     work.write("jobs/a.json", {"layers": [{"type": "sprite", "image": "a.png"}]})
-    assert "not overwritten" in work.run("test", "--update", "--golden", "jobs", status=1).out
+    assert "holds jobs" in work.run("test", "--update", "--golden", "jobs", status=2).err
+    work.write("art/b.png", ramp())
+    work.write("jobs/b.json", {"layers": [{"type": "sprite", "image": "../art/b.png"}]})
+    assert "not overwritten" in work.run("test", "--update", "--golden", "art", status=1).out
+    assert (read_png(work / "art/b.png") == ramp()).all()
     assert "not overwritten" in work.run("test", "--junit", "jobs/a.png", status=2).err
     assert (read_png(work / "jobs/a.png") == ramp()).all()
 

@@ -3,32 +3,11 @@
 import shutil
 
 import pytest
+from PIL import Image
 
-from harness import Workspace, read_png
-from suite_support import SOFTPIPE, add_job, edit, files_below, kinds, ramp, verdict
-
-# llvmpipe has tessellation and softpipe does not, on any processor.
-BY_DRIVER = """#version 310 es
-precision highp float;
-#include "gain.glsl"
-out vec4 color;
-void main() {
-#ifdef GL_EXT_tessellation_shader
-    color = vec4(LLVMPIPE, 1.0);
-#else
-    color = vec4(SOFTPIPE, 1.0);
-#endif
-}
-"""
-GAIN = """#define LLVMPIPE vec3(gl_FragCoord.y / 4.0)
-#define SOFTPIPE vec3(gl_FragCoord.y / 8.0)
-"""
-
-
-def add_drifting_job(work, gain=GAIN, **keys):
-    add_job(work, "a", BY_DRIVER, size=[1, 2], **keys)
-    work.write("jobs/gain.glsl", gain)
-    work.run("test", "--update")
+from harness import Workspace, faulty, read_png
+from suite_support import (GAIN, SOFTPIPE, add_drifting_job, add_job, commit, edit, files_below,
+                           git, kinds, ramp, to_format_1, verdict)
 
 
 def test_drift_is_named_and_fails_unless_allowed(work):
@@ -95,7 +74,8 @@ def test_a_passing_job_refreshes_only_its_inputs(work):
     before = set((work / "golden/a.record").read_text().splitlines())
     edit(work, "jobs/a.frag", "100.0", "101.0")
     assert verdict(work, "--update", env=SOFTPIPE)["status"] == "passed"
-    (lost,) = before - set((work / "golden/a.record").read_text().splitlines())
+    lost, seal = sorted(before - set((work / "golden/a.record").read_text().splitlines()))
+    assert seal.startswith("seal ")
     assert lost.startswith("input ") and lost.endswith(" a.frag")
     # The recorded driver has not drawn these inputs yet.
     assert verdict(work, "--skip-unchanged", "--update")["status"] == "passed"
@@ -144,10 +124,10 @@ def test_later_and_damaged_records(work):
     add_job(work, "a")
     work.run("test", "--update")
     sound = (work / "golden/a.record").read_text()
-    edit(work, "golden/a.record", "glbake-record 1", "glbake-record 2")
-    assert "format version 2" in work.run("test", "--update", status=1).out
+    edit(work, "golden/a.record", "glbake-record 2", "glbake-record 3")
+    assert "format version 3" in work.run("test", "--update", status=1).out
     work.write("golden/a.record", sound.replace("input", "<<<<<<< HEAD\ninput", 1))
-    assert "golden/a.record:4:1: warning: the record is damaged" in work.run("test", "--update").err
+    assert "golden/a.record:8:1: warning: the record is damaged" in work.run("test", "--update").err
     assert (work / "golden/a.record").read_text() == sound
 
 
@@ -157,3 +137,110 @@ def test_digests_are_xxh3(work):
     work.write("jobs/empty.glsl", "")
     work.run("test", "--update")
     assert "\ninput 2d06800538d394c2 empty.glsl\n" in (work / "golden/a.record").read_text()
+
+
+def assert_no_shortcut_passes(work):
+    work.run("test", status=1)
+    work.run("test", "--skip-unchanged", status=1)
+    work.run("test", "--skip-unchanged", "--allow-drift", env=SOFTPIPE, status=1)
+
+
+def test_two_branches_cannot_piece_a_record_together(work):
+    add_job(work, "a", '#include "one.glsl"\n#include "gap.glsl"\n#include "two.glsl"\n'
+                       "void main() { gl_FragColor = vec4(gl_FragCoord.xy / 16., ONE * TWO, 1); }")
+    for name in "one", "gap", "two":
+        work.write(f"jobs/{name}.glsl", f"#define {name.upper()} 0.0\n")
+    work.run("test", "--update")
+    commit(work)
+    records = {}
+    for name in "one", "two":
+        git(work, "checkout", "-b", name, "main")
+        edit(work, f"jobs/{name}.glsl", "0.0", "1.0")
+        assert verdict(work, "--update")["status"] == "passed"
+        records[name] = (work / "golden/a.record").read_text().splitlines(keepends=True)
+        commit(work)
+    assert "CONFLICT" in git(work, "merge", "one", check=False).stdout
+    # Whichever seal is kept, the other lines are as Git merges them.
+    for seal in records["one"][1], records["two"][1]:
+        work.write("golden/a.record", "".join(
+            seal if one.startswith("seal") else one if "one.glsl" in one else two
+            for one, two in zip(records["one"], records["two"])))
+        assert_no_shortcut_passes(work)
+        assert "record" in kinds(verdict(work, status=1)["causes"])
+
+
+@pytest.mark.parametrize("looser", [
+    ["--tolerance", 60], ["--max-pixels", 256], ["--max-flip", 0.9], ["--set", "test.tolerance=60"],
+    ["--ignore", "0,0,16,8"]], ids=str)
+def test_a_looser_run_refreshes_no_record(work, looser):
+    add_job(work, "a")
+    work.run("test", "--update")
+    record = (work / "golden/a.record").read_text()
+    edit(work, "jobs/a.frag", "at.y, BLUE", "at.y, at.y > 99.0 ? 140.0 : BLUE")
+    assert "looser settings" in work.run("test", "--update", *looser).err
+    assert (work / "golden/a.record").read_text() == record
+    assert_no_shortcut_passes(work)
+
+
+def test_a_looser_run_that_accepts_one_frame_leaves_no_other_stale(work):
+    add_job(work, "a", frames=2)
+    work.run("test", "--update")
+    edit(work, "jobs/a.frag", "at.y, BLUE", "at.y, BLUE + 10.0 + 90.0 * u_time")
+    work.run("test", "--update", "--tolerance", 20)
+    assert [read_png(work / f"golden/a/000{i}.png")[0, 0, 2] for i in (0, 1)] == [110, 200]
+
+
+def test_the_same_files_under_other_names_are_a_change(work):
+    add_job(work, "a", '#include "x.glsl"\n#include "y.glsl"\n#undef V\n#include "z.glsl"\n'
+                       "void main() { gl_FragColor = vec4(gl_FragCoord.xy / 16., V, 1); }")
+    work.write("jobs/x.glsl", "#undef V\n#define V 0.2\n")
+    work.write("jobs/y.glsl", "#undef V\n#define V 0.8\n")
+    (work / "jobs/z.glsl").symlink_to("x.glsl")
+    work.run("test", "--update")
+    (work / "jobs/z.glsl").unlink()
+    (work / "jobs/z.glsl").symlink_to("y.glsl")
+    assert_no_shortcut_passes(work)
+    assert "a name leads to another" in work.run("test", status=1).out
+
+
+def test_another_build_of_one_version_proves_nothing(work):
+    add_drifting_job(work)
+    lines = (work / "golden/a.record").read_text().splitlines()
+    assert [len(line) for line in lines if line.startswith("build ")] == [22]
+    work.write("golden/a.record", "\n".join(
+        "build 0123456789abcdef" if line.startswith("build ") else line for line in lines))
+    assert verdict(work, "--skip-unchanged")["status"] == "passed"
+    assert "another build" in work.run("test", "--allow-drift", env=SOFTPIPE, status=1).out
+
+
+def test_a_recompressed_golden_is_the_same_golden(work):
+    add_drifting_job(work)
+    record, golden = (work / "golden/a.record").read_text(), (work / "golden/a.png").read_bytes()
+    Image.open(work / "golden/a.png").convert("L").save(work / "golden/a.png", compress_level=0)
+    assert (work / "golden/a.png").read_bytes() != golden
+    assert verdict(work, "--skip-unchanged")["status"] == "unchanged"
+    assert verdict(work, "--allow-drift", env=SOFTPIPE)["status"] == "drift"
+    work.run("test", "--update")
+    assert (work / "golden/a.record").read_text() == record
+
+
+def test_a_record_of_format_1_names_causes_and_is_upgraded(work):
+    add_drifting_job(work)
+    current, golden = (work / "golden/a.record").read_text(), (work / "golden/a.png").read_bytes()
+    to_format_1(work, "a")
+    assert verdict(work, "--skip-unchanged")["status"] == "passed"
+    edit(work, "jobs/gain.glsl", "4.0", "5.0")
+    assert "cause: input changed: jobs/gain.glsl\n" in work.run("test", status=1).out
+    work.write("jobs/gain.glsl", GAIN)
+    said = work.run("test", "--allow-drift", env=SOFTPIPE, status=1).out
+    assert "the driver changed" in said and "--update on the recorded driver upgrades it" in said
+    assert verdict(work, "--update")["status"] == "passed"
+    assert (work / "golden/a.record").read_text() == current
+    assert (work / "golden/a.png").read_bytes() == golden
+
+
+def test_a_picture_that_does_not_repeat_is_no_golden(work):
+    add_job(work, "a")
+    said = work.run("test", "--update", env=faulty("unsteady"), status=1).out
+    assert "a second drawing of frame 0 is not the same" in said
+    assert not (work / "golden").exists() or not files_below(work / "golden")
