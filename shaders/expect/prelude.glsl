@@ -6,6 +6,14 @@ highp vec3 glbake_evaluate(int glbake_row, int glbake_index);
 
 void main() {
     glbake_result = vec4(glbake_evaluate(int(gl_FragCoord.y), int(gl_FragCoord.x)), 1.0);
+    // llvmpipe silently ends every loop once a shader has gone 65,535 rounds. It has if this one
+    // ends early.
+    highp float wanted = fract(gl_FragCoord.x) + 2.0;
+    highp float done = 0.0;
+    while (done < wanted)
+        done++;
+    if (done < wanted)
+        glbake_result = vec4(0.0);
 }
 
 // A float holds 24 bits, so an integer travels in two halves.

@@ -98,23 +98,25 @@ static void add_line(Generated *generated, const char *line, Place origin, Arena
 }
 
 // An expression has a line to itself, so that a compiler's message shows it as it was written.
+// Early returns would become nested branches, and llvmpipe gives up at a depth of 80.
 static Generated generate(const Expectations *expectations, Arena *arena) {
     Generated generated = {0};
     Place place = value_place(expectations->items[0].field.value);
     add_line(&generated, "highp vec3 glbake_evaluate(int glbake_row, int glbake_index) {", place,
              arena);
+    add_line(&generated, "highp vec3 glbake_value = vec3(0.0);", place, arena);
     for (size_t i = 0; i < expectations->count; i++) {
         const Expectation *expectation = &expectations->items[i];
         place = value_place(value_member(expectation->field.value, "expr"));
         add_line(&generated,
-                 arena_format(arena,
-                              "if (glbake_row == %zu) return glbake_scalar_vector_or_matrix(",
-                              expectations->count - 1 - i),
+                 arena_format(
+                     arena, "if (glbake_row == %zu) glbake_value = glbake_scalar_vector_or_matrix(",
+                     expectations->count - 1 - i),
                  place, arena);
         add_line(&generated, expectation->expr, place, arena);
         add_line(&generated, ", glbake_index);", place, arena);
     }
-    add_line(&generated, "return vec3(0.0); }", place, arena);
+    add_line(&generated, "return glbake_value; }", place, arena);
     *LIST_PUSH(arena, &generated.origins) = place;
     return generated;
 }

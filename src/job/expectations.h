@@ -3,7 +3,8 @@
 
 #include "layers/layer.h"
 
-enum { MOST_COMPONENTS = 16, MOST_EXPECTATIONS = 4096 };
+// The time to compile expectations grows with the square of their number.
+enum { MOST_COMPONENTS = 16, MOST_EXPECTATIONS = 1000 };
 
 // A scalar, a vector, or a matrix column by column.
 typedef struct Expected {

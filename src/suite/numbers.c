@@ -61,7 +61,8 @@ const Numbers *numbers_evaluate(Renderer *renderer, Arena *arena, Diag *diag) {
     for (size_t i = 0; i < expectations->count; i++) {
         if (!decode_row(floats_at(&picture, 0, (int)i), &values[i]))
             ok = field_error(diag, expectations->items[i].field,
-                             "the expression gives no value, as after a discard");
+                             "the expression gives no value: it discards, or the driver cut the "
+                             "loops short, as llvmpipe does after 65,535 rounds in all");
     }
     floats_finish(&picture);
     return ok ? values : NULL;

@@ -65,10 +65,18 @@ def test_each_failure_shows_both_values_at_its_line(work):
         assert case[2] in problem["message"]
 
 
-def test_thousands_of_expectations_each_get_their_own_value(work):
-    expect(work, *((f"twice({n}.)", 2 * n + (n == 1234)) for n in range(2000)))
+def test_hundreds_of_expectations_each_get_their_own_value(work):
+    expect(work, *((f"twice(hide({n}.))", 2 * n + (n == 123)) for n in range(200)))
     (problem,) = verdict(work, status=1)["problems"]
-    assert "twice(1234.) is 2468; expected 2469" in problem["message"]
+    assert "twice(hide(123.)) is 246; expected 247" in problem["message"]
+
+
+def test_a_loop_that_the_driver_cuts_short_gives_no_wrong_value(work):
+    work.write("count.glsl", "uniform int n;\nfloat count() {\n"
+               "float sum = 0.; for (int i = 0; i < n; i++) sum++; return sum; }")
+    assert work.run("eval", "count()", "--source", "count.glsl", "-u", "n=60000").out == "60000\n"
+    result = work.run("eval", "count()", "--source", "count.glsl", "-u", "n=70000", status=None)
+    assert (result.status, result.out) == (0, "70000\n") or "cut the loops short" in result.err
 
 
 @pytest.mark.parametrize("expr, words", [

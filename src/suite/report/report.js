@@ -88,6 +88,7 @@ function build() {
     ...faulty.map(makeCard),
     makeList("orphans", results.pruned ? "Goldens removed, which had no job" : "Goldens with no job",
       results.orphans.map((path) => makeRow(path, path)), true),
+    makeList("strays", "Pictures with no job and no record", results.strays.map((path) => makeRow(path, path)), true),
     makeList("sound", `${sound.length} passed`, sound.map((job) => makeRow(job.name, makeBadge(job), job.name,
       `${job.seconds} s`, job.warnings.map((warning) => warning.message).join("\n"))), !faulty.length),
   ];
