@@ -5,10 +5,25 @@
 #include "base/path.h"
 #include "import/preset.h"
 #include "import/shadertoy_export.h"
-#include "job/job.h"
+#include "job/job_table.h"
 #include "material/short_forms.h"
 
 #include <string.h>
+#include <strings.h>
+
+// Other programs' files may have comments, and so not parse. Their first key gives them away.
+static bool may_be_broken_job(const char *text) {
+    const char *key = strchr(text, '"');
+    bool may = !key || strstr(text, "\"layers\"") || strstr(text, "\"expect\"");
+    for (const Param *param = job_table.params; !may && param->key; param++)
+        may = strncasecmp(key + 1, param->key, strlen(param->key)) == 0;
+    return may;
+}
+
+static bool is_job(const Value *root) {
+    return value_member(root, "layers") || value_member_string(root, "extends") ||
+           value_member(value_member(root, "test"), "expect") || shadertoy_export_is(root);
+}
 
 JsonKind json_kind(const char *path) {
     Diag ignored = {0};
@@ -16,11 +31,14 @@ JsonKind json_kind(const char *path) {
     const Source *file =
         inputs_read(&(Inputs){.arena = &ignored.arena}, path, LIMIT_JOB_BYTES, &why);
     const Value *root = file ? value_parse(&ignored.arena, file, &ignored) : NULL;
-    // The shell makes an empty file for --json before glbake starts.
-    JsonKind kind = root || (file && !file->size) ? JSON_OTHER : JSON_BROKEN;
-    if (root && (value_member(root, "layers") || value_member_string(root, "extends") ||
-                 value_member(value_member(root, "test"), "expect") || shadertoy_export_is(root)))
-        kind = JSON_JOB;
+    JsonKind kind = JSON_BROKEN;
+    // The shell makes an empty file for --json before glbake starts. TypeScript has "extends" too.
+    if (file && (!file->size || strstr(file->bytes, "\"compilerOptions\"")))
+        kind = JSON_OTHER;
+    else if (root)
+        kind = is_job(root) ? JSON_JOB : JSON_OTHER;
+    else if (file && !may_be_broken_job(file->bytes))
+        kind = JSON_OTHER;
     diag_finish(&ignored);
     return kind;
 }

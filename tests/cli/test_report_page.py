@@ -36,7 +36,10 @@ def test_the_page_stands_alone_and_keeps_text_as_text(work, browser):
     add_failures(work, "a")
     add_pass(work, "<b>passes")
     add_job(work, MARKUP, "void main() { oops; } // </script><b>")
-    work.write("golden/<b>orphan.png", ramp())
+    add_job(work, "<b>orphan")
+    work.run("test", "--update", "jobs/<b>orphan.json")
+    (work / "jobs/<b>orphan.json").unlink()
+    work.write("golden/<b>stray.png", ramp())
     work.run("test", "--out", "<b>", status=1)
     page = (work / "<b>/report.html").rename(work / "alone.html")
     shutil.rmtree(work / "<b>")
@@ -45,7 +48,8 @@ def test_the_page_stands_alone_and_keeps_text_as_text(work, browser):
     browser.point("click", ".sound summary")
     assert browser.texts("h2") == [MARKUP, "a"] and not browser.texts("img, b")
     assert "</script><b>" in browser.texts("dd")[0]
-    assert {"golden/<b>orphan.png", "<b>passes"} < set(browser.texts(".list td"))
+    assert {"golden/<b>orphan.png", "golden/<b>stray.png", "<b>passes"} < set(
+        browser.texts(".list td"))
     assert browser.texts(".values td")[:8] == "0 120 0 255 0 120 100 255".split()
     was_dark = browser.is_dark()
     browser.press("t")

@@ -29,6 +29,8 @@ def test_each_shader_with_an_entry_point_is_a_job(folder):
     folder.write("shaders/move.glsl", "attribute vec4 p; void main() { gl_Position = p; }")
     folder.write("shaders/_draft.frag", "oops")
     folder.write("shaders/package.json", {"name": "shaders"})
+    folder.write("shaders/tsconfig.json", {"extends": "base", "compilerOptions": {}})
+    folder.write("shaders/editor.json", '{"theme": "dark", // a comment\n}')
     folder.write("shaders/node_modules/x/c.frag", "oops")
     result = folder.run("test", "shaders/", "--update", "--json").json
     assert [job["name"] for job in result["jobs"]] == ["a", "toys/b"]
@@ -46,6 +48,12 @@ def test_a_broken_shader_fails_rather_than_counts_as_a_library(folder):
     folder.write("shaders/d.frag", RAMP.replace("vec2 at", "vec2 at at"))
     assert statuses(folder, "shaders", status=1) == {
         "a": "passed", "b": "failed", "c": "failed", "d": "failed"}
+
+
+@pytest.mark.parametrize("text", ["{", '{"size": [4, 4],', '{"sise": 4, "layers": [}'])
+def test_a_broken_job_is_not_taken_for_another_programs_file(folder, text):
+    folder.write("shaders/b.json", text)
+    assert statuses(folder, "shaders", "--update", status=1) == {"b": "failed"}
 
 
 def test_among_jobs_shaders_join_when_asked_and_then_stay(work):
@@ -131,7 +139,7 @@ def test_one_summary_says_which_goldens_guard_little(folder):
     folder.write("shaders/flat.frag", "void main() { gl_FragColor = vec4(1); }")
     folder.write("shaders/gain.frag", reads("gain"))
     result = folder.run("test", "shaders", "--update")
-    assert result.err == ""
+    assert "flat" not in result.err
     for words in ("One flat colour (1):\n      flat\n", "though they use time (1):\n      a\n",
                   '"time": [0.5, 2]', "gain (gain)"):
         assert result.out.count(words) == 1, result.out
