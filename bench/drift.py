@@ -1,9 +1,10 @@
 #!/usr/bin/python3
-"""Measures whether `glbake test --allow-drift` tells edits from drivers, on npm's gl-transitions.
+"""Measures whether `glbake test` tells edits from drivers, on npm's gl-transitions.
 
-Goldens are drawn on the default driver. Then, on that driver and on each other one, the untouched
-suite must fail nothing, and a suite with one constant of each shader raised by 5% must fail every
-job where NumPy finds a pixel more than 2 levels from the golden.
+Goldens are drawn on the default driver and committed. Then each driver runs --allow-drift and
+--against. Neither may fail an untouched suite, or one with a harmless edit to every shader. With
+one constant of each raised by 5%, both must fail just the jobs where NumPy finds that the edit
+moves a pixel by more than 2 levels on that driver.
 
     bench/drift.py [NAME:VARIABLE=VALUE...]     default: softpipe:GALLIUM_DRIVER=softpipe
 """
@@ -25,6 +26,7 @@ GLBAKE = ROOT / "build" / "glbake"
 PACKAGE = "gl-transitions@1.71.0"
 SIDE = 128
 TOLERANCE = 2
+MODES = [["--allow-drift"], ["--against", "HEAD"]]
 COMMENT_OR_CONSTANT = re.compile(r"//[^\n]*|/\*.*?\*/|(?<![\w.])(\d*\.\d+|\d+\.)(?![\w.])", re.S)
 
 
@@ -68,50 +70,72 @@ def edit_one_constant(shader: Path) -> bool:
     return bool(found)
 
 
+def edit_harmlessly(shader: Path) -> None:
+    shader.write_text(f"// A comment.\nfloat unused() {{ return 1.0; }}\n{shader.read_text()}")
+
+
+def git(folder: Path, *arguments: str) -> None:
+    subprocess.run(["git", "-c", "user.name=bench", "-c", "user.email=bench@bench.invalid",
+                    *arguments], cwd=folder, check=True, capture_output=True)
+
+
 def run_suite(folder: Path, variables: dict[str, str], *options: str) -> dict[str, Any]:
     process = subprocess.run([GLBAKE, "test", "--json", *options], cwd=folder,
-                             env={**os.environ, **variables}, stdout=subprocess.PIPE)
+                             env={**os.environ, **variables}, capture_output=True, text=True)
     if process.returncode > 1:
-        sys.exit(f"glbake test ended with status {process.returncode}")
+        sys.exit(f"glbake test ended with status {process.returncode}:\n{process.stderr}")
     return {job["name"]: job for job in json.loads(process.stdout)["jobs"]}
 
 
-def find_moved(folder: Path, variables: dict[str, str], names: list[str]) -> set[str]:
-    """The jobs that draw past the tolerance, found apart from glbake's own comparison."""
-    drawn = Path(tempfile.mkdtemp(dir=folder))
-    run_suite(folder, variables, "--update", "--golden", str(drawn))
-
-    def pixels(path: Path) -> Any:
-        return np.asarray(Image.open(path).convert("RGBA")).astype(int)
-
-    return {name for name in names
-            if np.abs(pixels(drawn / f"{name}.png") - pixels(folder / "golden" / f"{name}.png"))
-            .max() > TOLERANCE}
+def draw_all(folder: Path, variables: dict[str, str]) -> dict[str, Any]:
+    with tempfile.TemporaryDirectory() as drawn:
+        return {name: np.asarray(Image.open(f"{drawn}/{name}.png").convert("RGBA")).astype(int)
+                for name in run_suite(folder, variables, "--update", "--golden", drawn)}
 
 
 def failures(jobs: dict[str, Any]) -> set[str]:
     return {name for name, job in jobs.items() if not job["passed"]}
 
 
+def judge(folder: Path, variables: dict[str, str], stage: str, moved: set[str]) -> bool:
+    """Whether each mode fails just the jobs that have moved."""
+    is_right = True
+    for mode in MODES:
+        jobs = run_suite(folder, variables, *mode)
+        drifted = sum(job["status"] == "drift" for job in jobs.values())
+        failed = failures(jobs)
+        print(f"  {stage}, {mode[0]}: {drifted} drift; {len(moved & failed)} of {len(moved)} moved "
+              f"fail; others that fail: {sorted(failed - moved)}", flush=True)
+        is_right &= failed == moved
+    return is_right
+
+
+def measure_driver(folder: Path, variables: dict[str, str]) -> bool:
+    git(folder, "checkout", "jobs")
+    before = draw_all(folder, variables)
+    is_right = judge(folder, variables, "untouched", set())
+    for name in before:
+        edit_harmlessly(folder / "jobs" / f"{name}.glsl")
+    is_right &= judge(folder, variables, "harmless edits", set())
+    git(folder, "checkout", "jobs")
+    edited = [name for name in before if edit_one_constant(folder / "jobs" / f"{name}.glsl")]
+    after = draw_all(folder, variables)
+    moved = {name for name in edited if np.abs(after[name] - before[name]).max() > TOLERANCE}
+    return judge(folder, variables, f"{len(edited)} edits", moved) and is_right
+
+
 def measure(folder: Path, drivers: dict[str, dict[str, str]]) -> bool:
     write_suite(folder / "jobs", install_transitions())
     recorded = run_suite(folder, {}, "--update")
-    wrong = failures(recorded)
-    print(f"{len(recorded)} jobs; without a golden: {sorted(wrong)}")
+    print(f"{len(recorded)} jobs; without a golden: {sorted(failures(recorded))}")
+    git(folder, "init")
+    git(folder, "add", "jobs", "golden")
+    git(folder, "commit", "--message", "Goldens")
+    is_right = not failures(recorded)
     for label, variables in drivers.items():
-        jobs = run_suite(folder, variables, "--allow-drift")
-        drifted = sum(job["status"] == "drift" for job in jobs.values())
-        print(f"untouched, {label}: {drifted} drift, {len(failures(jobs))} fail",
-              sorted(failures(jobs)), f"({next(iter(jobs.values()))['driver']})", flush=True)
-        wrong |= failures(jobs)
-    edited = [name for name in recorded if edit_one_constant(folder / "jobs" / f"{name}.glsl")]
-    for label, variables in drivers.items():
-        moved = find_moved(folder, variables, edited)
-        failed = failures(run_suite(folder, variables, "--allow-drift"))
-        print(f"{len(edited)} edits, {label}: {len(moved)} past the tolerance, "
-              f"{len(moved & failed)} of them fail; {len(failed - moved)} others fail", flush=True)
-        wrong |= moved ^ failed
-    return not wrong
+        print(label)
+        is_right &= measure_driver(folder, variables)
+    return is_right
 
 
 def main() -> None:

@@ -8,7 +8,7 @@ import pytest
 import yaml
 
 from harness import BUILD, GLBAKE, ROOT, blocks, environment
-from suite_support import add_job, edit, files_below
+from suite_support import add_job, commit, edit, files_below
 
 PAGE = ROOT / "docs/ci.md"
 SBATCH = """sbatch() {
@@ -60,13 +60,11 @@ def test_an_edit_fails_one_shard(project, shards):
 
 
 def test_with_no_stored_goldens(project):
-    made = shell(project, "git init -q; git add jobs; "
-                          "git -c user.name=test -c user.email=test@test.invalid commit -qm base")
-    assert made.returncode == 0, made.stderr
+    commit(project)
     recipe = blocks(PAGE, "sh")[0]
-    assert shell(project, recipe, BASE="HEAD", TMPDIR=project.folder).returncode == 0
+    assert shell(project, recipe, BASE="HEAD").returncode == 0
     edit(project, "jobs/b.frag", "100.0", "110.0")
-    changed = shell(project, recipe, BASE="HEAD", TMPDIR=project.folder)
+    changed = shell(project, recipe, BASE="HEAD")
     assert changed.returncode == 1 and "2 passed, 1 failed" in changed.stdout
     assert not (project / "golden").exists()
 

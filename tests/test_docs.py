@@ -3,6 +3,7 @@
 import json
 import os
 import re
+import shlex
 import subprocess
 
 import pytest
@@ -34,11 +35,20 @@ def test_commands_run_in_an_empty_folder(tmp_path, page):
 
 def test_jobs_and_parts_of_jobs_are_valid(work):
     work.run("init", "fire")
+    work.write("jobs/color.glsl", blocks(ROOT / "docs/numbers.md", "glsl")[0])
     texts = [text for page in PAGES for text in blocks(page, "json") if "json.schemas" not in text]
     assert len(texts) >= 9
     for text in texts:
         job = text if text.startswith("{") else '{"frames": 4, "layers": [], %s}' % text
         assert json.loads(job) and work.run("check", work.write("jobs/a.json", job)).err == ""
+
+
+def test_the_page_on_numbers_is_right(work):
+    page = ROOT / "docs/numbers.md"
+    work.write("color.glsl", blocks(page, "glsl")[0])
+    work.run("test", work.write("color.json", blocks(page, "json")[0]))
+    command, *printed = blocks(page, "console")[0].splitlines()
+    assert work.run(*shlex.split(command)[2:]).out.splitlines() == printed
 
 
 def test_links_lead_somewhere():

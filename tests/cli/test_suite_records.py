@@ -1,5 +1,6 @@
 """`glbake test`: the cause of a failure, drift, and --skip-unchanged."""
 
+import base64
 import shutil
 
 import pytest
@@ -237,6 +238,28 @@ def test_a_record_of_format_1_names_causes_and_is_upgraded(work):
     assert verdict(work, "--update")["status"] == "passed"
     assert (work / "golden/a.record").read_text() == current
     assert (work / "golden/a.png").read_bytes() == golden
+
+
+def test_the_files_of_the_first_release_open(work):
+    job = '{"size": [2, 2], "background": "red", "layers": []}'
+    work.write("jobs/a.json", job)
+    work.write("golden/a.png", base64.b64decode(
+        "iVBORw0KGgoAAAANSUhEUgAAAAIAAAACCAIAAAD91JpzAAAAGUlEQVR4nAEOAPH/Af8AAAAAAAIAAAAAAAANHQED"
+        "XLTvHQAAAABJRU5ErkJggg=="))
+    work.write("golden/a.record", """glbake-record 1
+version 0.1.0
+driver egl; OpenGL ES 3.2 Mesa 22.3.6; llvmpipe (LLVM 15.0.6, 256 bits); mediump 16
+input 3fccaca56b0c9276 a.json
+golden 88fdec59d1a2ddc9 a.png
+""")
+    assert work.run("test").err == ""
+    work.write("jobs/a.json", job.replace("red", "blue"))
+    causes = kinds(verdict(work, status=1)["causes"])
+    assert "input" in causes and "golden" not in causes
+    work.write("jobs/a.json", job)
+    work.write("golden/a.png", ramp()[:2, :2])
+    causes = kinds(verdict(work, status=1)["causes"])
+    assert "golden" in causes and "input" not in causes
 
 
 def test_a_picture_that_does_not_repeat_is_no_golden(work):
