@@ -114,7 +114,8 @@ def test_new_defaults_are_a_changed_input(folder):
 
 
 def test_defaults_choose_the_dialect(folder):
-    folder.write("shaders/a.frag", "void main() { gl_FragColor = vec4(float(__VERSION__) / 255.); }")
+    folder.write("shaders/a.frag",
+                 "void main() { gl_FragColor = vec4(float(__VERSION__) / 255.); }")
     seen = []
     for dialect in "glsl", "glslviewer":
         folder.write("shaders/_defaults.json", {"size": [4, 4], "dialect": dialect})

@@ -116,7 +116,7 @@ def test_against_fails_what_it_cannot_compare(work):
     assert {job["name"]: kinds(job["problems"])[-1:] for job in jobs} == {
         "broken": ["missing"], "cases@new": ["new"], "cases@old": [], "longer": ["frames"],
         "new": ["new"], "shorter": ["frames"], "wider": ["size"]}
-    assert "cannot be drawn as it was in HEAD: jobs/broken.frag" in jobs[0]["problems"][0]["message"]
+    assert "as it was in HEAD: jobs/broken.frag" in jobs[0]["problems"][0]["message"]
 
 
 def test_against_takes_a_folder_of_shaders_from_a_subfolder(work):

@@ -1,0 +1,25 @@
+// The input is a libretro preset.
+#include "fuzz.h"
+#include "scratch.h"
+
+#include <string.h>
+
+static const char shader[] =
+    "#pragma parameter DARK \"Darkness\" 0.5 0.0 1.0 0.1\n"
+    "#if defined(VERTEX)\nattribute vec4 VertexCoord;\n"
+    "void main() { gl_Position = VertexCoord; }\n"
+    "#elif defined(FRAGMENT)\nuniform float DARK;\nuniform vec2 Pass1TextureSize;\n"
+    "uniform sampler2D Texture, OrigTexture, PassPrev2Texture, FeedbackTexture, art;\n"
+    "void main() { gl_FragColor = DARK * texture2D(art, Pass1TextureSize); }\n#endif\n";
+
+static const char base[] = "shaders = 1\nshader0 = a.glsl\n";
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
+    scratch_enter();
+    scratch_write("a.glsl", shader, strlen(shader));
+    scratch_write("base.glslp", base, strlen(base));
+    scratch_write("input.glslp", data, size);
+    const char *pictures[] = {"glbake:test-card"};
+    fuzz_load_job("input.glslp", &(JobOptions){.pictures = {pictures, 1, 1}});
+    return 0;
+}
