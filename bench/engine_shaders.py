@@ -11,6 +11,8 @@ Value = float | list[float]
 DECLARATION = re.compile(r"^\s*(?:uniform|extern)\s+(?:\w+p\s+)?(\w+)\s+(\w+)\s*;", re.MULTILINE)
 SAMPLES: dict[str, Value] = {"float": 0.6, "number": 0.6, "vec2": [0.3, 0.7],
                              "vec3": [0.9, 0.5, 0.2], "vec4": [0.2, 0.4, 0.8, 0.9]}
+# A size of under a pixel would multiply a filter's rounding errors by hundreds.
+SAMPLES_BY_NAME: dict[str, Value] = {"uDimensions": [256, 256]}
 
 
 @dataclass
@@ -27,7 +29,8 @@ def with_samples(path: Path, of_host: str = "") -> Shader:
     declared = [(kind, name) for kind, name in DECLARATION.findall(path.read_text())
                 if not re.fullmatch(of_host, name)]
     return Shader(path,
-                  uniforms={name: SAMPLES[kind] for kind, name in declared if kind in SAMPLES},
+                  uniforms={name: SAMPLES_BY_NAME.get(name, SAMPLES[kind])
+                            for kind, name in declared if kind in SAMPLES},
                   samplers=[name for kind, name in declared if kind in ("sampler2D", "Image")])
 
 
@@ -67,13 +70,18 @@ def love(folder: Path, scratch: Path) -> Iterator[Shader]:
             yield with_samples(save(scratch / f"{path.stem}{index or ''}.glsl", text))
 
 
+def unquote(literal: str) -> str:
+    """Java allows a tab in a string, and strict JSON does not."""
+    return str(json.loads(literal, strict=False))
+
+
 def android(folder: Path, scratch: Path) -> Iterator[Shader]:
     literal = r'"(?:[^"\\]|\\.)*"'
     for path in sorted(folder.rglob("*.java")):
         source = re.sub(r"(?m)(^|(?<=\+))\s*//.*", "", path.read_text())
         found = re.findall(rf"(FRAG|VERT)\w+_SHADER(\w*)\s*=((?:\s*(?:{literal}|\+))+)\s*;", source)
         saved = [save(scratch / f"{path.stem}{suffix}.{stage.lower()}",
-                      "".join(map(json.loads, re.findall(literal, text))))
+                      "".join(map(unquote, re.findall(literal, text))))
                  for stage, suffix, text in found]
         yield from (Shader(file) for file in saved if file.suffix == ".frag")
 
