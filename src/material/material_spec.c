@@ -111,14 +111,15 @@ static bool inspect_in_host(MaterialSpec *spec, Load *load, const char *defines)
     Reader *reader = load->reader;
     spec->source = ARENA_NEW(reader->arena, ProgramSource, 1);
     ProgramRequest *request = &spec->source->request;
-    *request = (ProgramRequest){.search = {reader->inputs, &load->include_dirs},
-                                .user = {spec->vertex, spec->fragment},
-                                .common = spec->common,
-                                .user_defines = defines,
-                                .version = spec->glsl_version,
-                                .layer_defines = "",
-                                .is_pass = spec->parent != NULL,
-                                .variation = load->variation};
+    *request =
+        (ProgramRequest){.search = {.inputs = reader->inputs, .folders = &load->include_dirs},
+                         .user = {spec->vertex, spec->fragment},
+                         .common = spec->common,
+                         .user_defines = defines,
+                         .version = spec->glsl_version,
+                         .layer_defines = "",
+                         .is_pass = spec->parent != NULL,
+                         .variation = load->variation};
     if (!material_spec_is_users(spec))
         request->version = (GlslVersion){0};
     if (!choose_host(spec, load))

@@ -31,16 +31,12 @@ JsonKind json_kind(const char *path) {
     const Source *file =
         inputs_read(&(Inputs){.arena = &ignored.arena}, path, LIMIT_JOB_BYTES, &why);
     const Value *root = file ? value_parse(&ignored.arena, file, &ignored) : NULL;
-    JsonKind kind = JSON_BROKEN;
     // The shell makes an empty file for --json before glbake starts. TypeScript has "extends" too.
-    if (file && (!file->size || strstr(file->bytes, "\"compilerOptions\"")))
-        kind = JSON_OTHER;
-    else if (root)
-        kind = is_job(root) ? JSON_JOB : JSON_OTHER;
-    else if (file && !may_be_broken_job(file->bytes))
-        kind = JSON_OTHER;
+    bool is_other = file && (!file->size || strstr(file->bytes, "\"compilerOptions\"") ||
+                             !(root ? is_job(root) : may_be_broken_job(file->bytes)));
+    JsonKind kind = root ? JSON_JOB : JSON_BROKEN;
     diag_finish(&ignored);
-    return kind;
+    return is_other ? JSON_OTHER : kind;
 }
 
 bool is_named_as_json(const char *path) {

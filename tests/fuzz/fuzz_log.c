@@ -24,7 +24,7 @@ static const ProgramSource *program(void) {
     if (!source.request.search.inputs) {
         Diag diag = {0};
         source.request = (ProgramRequest){
-            .search = {&inputs, &folders},
+            .search = {.inputs = &inputs, .folders = &folders},
             .user[STAGE_FRAGMENT] = source_create(&arena, SOURCE_MEMORY, "user.frag", user_code),
             .built_in[STAGE_VERTEX] = "quad.vert"};
         REQUIRE(program_source_inspect(&source, &diag) && program_source_build(&source, &diag));

@@ -113,8 +113,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     Diag diag = {0};
     Inputs inputs = {.arena = &arena};
     StringList folders = {(const char *[]){"shaders"}, 1, 1};
-    ProgramSource source = {
-        .request = {.search = {&inputs, &folders}, .built_in = {"quad.vert", "sprite.frag"}}};
+    ProgramSource source = {.request = {.search = {.inputs = &inputs, .folders = &folders},
+                                        .built_in = {"quad.vert", "sprite.frag"}}};
     ProgramRequest *request = &source.request;
     char *rest = arena_copy(&arena, data, size);
     request->user[STAGE_FRAGMENT] = take_source(&arena, &rest, "input.frag");

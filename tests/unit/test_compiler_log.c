@@ -6,7 +6,7 @@
 static const char *message_for(Arena *arena, const char *words) {
     Inputs inputs = {.arena = arena};
     const Source *code = source_create(arena, SOURCE_MEMORY, "a.frag", "void main() {\n}");
-    ProgramSource source = {.request = {.search = {&inputs, &(StringList){0}},
+    ProgramSource source = {.request = {.search = {.inputs = &inputs, .folders = &(StringList){0}},
                                         .user[STAGE_FRAGMENT] = code,
                                         .built_in[STAGE_VERTEX] = "quad.vert"}};
     Diag diag = {0};
