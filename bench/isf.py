@@ -31,7 +31,8 @@ SIDE, FPS, FRAME = 256, 30, 15
 DATE = [2000, 1, 1]  # a job's default
 TOLERANCE = 2
 PACKAGES = ["interactive-shader-format@2.9.0", "esbuild@0.28.2", "playwright-core@1.55.1"]
-MENDS: list[list[str]] = [[], ["passes"], ["calls"], ["passes", "calls"]]
+MENDS: list[list[str]] = [[], ["passes"], ["calls"], ["precision"],
+                          ["passes", "calls", "precision"]]
 
 
 @dataclass

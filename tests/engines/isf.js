@@ -69,6 +69,15 @@ function installMends() {
         .replace(/\bIMG_THIS_(NORM_)?PIXEL\b/g, "THIS_PIXEL")
         .replace(/\bIMG_SIZE\((\w+)\)/g, "_$1_imgSize");
     },
+    // ISF's home is desktop GL, which has only full precision. The library leaves samplers at lowp
+    // and shows a last target at mediump, for which Mesa takes floats of 16 bits.
+    precision: renderer => {
+      const gl = renderer.gl;
+      const give = gl.shaderSource.bind(gl);
+      gl.shaderSource = (shader, source) => give(shader,
+        "precision highp sampler2D;" + source.replace(/\b(lowp|mediump)\b/g, "highp"));
+      renderer.setupPaintToScreen();
+    },
   };
 }
 
