@@ -190,6 +190,15 @@ static UniformSpec same_as_sampler(const Feeding *feeding) {
                : empty;
 }
 
+// A host's default sampler is never empty, so without it this one is left to be reported as unfed.
+static bool lacks_picture(const Feeding *feeding) {
+    const MaterialSpec *spec = feeding->setup->spec;
+    const UniformSpec *other = material_spec_find(spec, feeding->spec->text);
+    return string_equals(feeding->spec->text, spec->host->default_sampler) &&
+           (!other ||
+            (other->kind == SPEC_BUILTIN && !builtins_find(feeding->setup->builtins, other->text)));
+}
+
 bool binding_feed(UniformBinding *binding, UniformPart part, const UniformSpec *spec,
                   const MaterialSetup *setup, Diag *diag) {
     Feeding feeding = {
@@ -198,6 +207,8 @@ bool binding_feed(UniformBinding *binding, UniformPart part, const UniformSpec *
         feeding.type.rows = 1;
     UniformSpec other;
     if (spec->kind == SPEC_SAMPLER) {
+        if (lacks_picture(&feeding))
+            return true;
         other = same_as_sampler(&feeding);
         feeding.spec = &other;
     }

@@ -151,6 +151,16 @@ def test_libretro_sizes_corners_and_other_samplers(work):
     assert_close(picture, CORNERS, 0)
 
 
+@pytest.mark.parametrize("name", ["decal", "PrevTexture", "OrigTexture"])
+@pytest.mark.parametrize("others", ["Texture, ", ""])
+def test_a_libretro_shader_asks_for_its_picture_under_any_name(work, name, others):
+    work.write("a.glsl", RETRO.replace("Texture, decal", others + name))
+    value = f"-DV=texture2D({name}, at)"
+    error = work.refuse("a.glsl", value)
+    assert f'nothing feeds the sampler2D "{name}"' in error and "-i FILE" in error
+    assert_close(work.render("a.glsl", value, "-i", work.write("t.png", CORNERS)), CORNERS, 0)
+
+
 def test_a_libretro_parameter_has_a_default_and_a_range(work):
     assert_close(draw(work, "libretro", "vec4(LEVEL)")[..., 0], 102, 0)
     assert_close(draw(work, "libretro", "vec4(LEVEL)", "-u", "LEVEL=0.8")[..., 0], 204, 0)
