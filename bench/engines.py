@@ -20,7 +20,7 @@ from engine_shaders import FINDERS, Shader  # noqa: E402
 from harness import BUILD, Workspace, read_png  # noqa: E402
 from hosts import TEST_CARD, TOLERANCE  # noqa: E402
 from pictures import Picture  # noqa: E402
-from real_engines import ENGINES, FRAME, PICTURE  # noqa: E402
+from real_engines import ENGINES, FRAME, PICTURE, retroarch_with_mipmaps  # noqa: E402
 
 # PixiJS and RetroArch pad a picture of any other size to a power of two.
 SIDE = 256
@@ -100,6 +100,9 @@ def main() -> None:
         if arguments.compare:
             picture = picture if is_retro else draw_as_given(work, shader, size, host)
             count, remark = compare(picture, real)
+            if count == "differ" and host == "presets":
+                if compare(picture, retroarch_with_mipmaps(work, shader))[0] == "agree":
+                    count = "agree with mipmaps mended"
             counts.append(count)
             remarks.append(remark)
         if not isinstance(picture, str):

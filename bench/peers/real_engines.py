@@ -70,7 +70,7 @@ def love(work: Workspace, shaders: list[Shader]) -> list[Picture | None]:
                        *(f"{name}=" for name in shader.samplers)) for shader in shaders]
 
 
-def retroarch(work: Workspace, shaders: list[Shader]) -> list[Picture | None]:
+def retroarch(work: Workspace, shaders: list[Shader], *variables: str) -> list[Picture | None]:
     work.write("retroarch.cfg", RETROARCH)
     pictures = []
     for shader in shaders:
@@ -78,10 +78,15 @@ def retroarch(work: Workspace, shaders: list[Shader]) -> list[Picture | None]:
         if preset.suffix != ".glslp":
             preset = work.folder / work.write("one.glslp", f'shaders = 1\nshader0 = "{preset}"\n')
         pictures.append(screenshot(
-            work, "dbus-run-session", "retroarch", "-v", "-c", "retroarch.cfg",
+            work, "env", *variables, "dbus-run-session", "retroarch", "-v", "-c", "retroarch.cfg",
             "--set-shader", preset, "--max-frames", str(FRAME - 1), "--max-frames-ss",
             "--max-frames-ss-path", "out.png", PICTURE))
     return pictures
+
+
+def retroarch_with_mipmaps(work: Workspace, shader: Shader) -> Picture | None:
+    """RetroArch gives a texture only one level if the driver has ARB_texture_storage, of 2011."""
+    return retroarch(work, [shader], "MESA_EXTENSION_MAX_YEAR=2010")[0]
 
 
 ENGINES = {"three": in_browser("three_material"), "pixi": in_browser("pixi_filter"), "love": love,
