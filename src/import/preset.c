@@ -79,7 +79,7 @@ static void offer_picture(Step *step, const char *prefix, size_t picture) {
     offer(step, &step->uniforms, prefix, "Texture", read_picture(import, picture));
     offer(step, &step->uniforms, prefix, "TextureSize", size);
     offer(step, &step->uniforms, prefix, "InputSize", size);
-    offer(step, &step->attributes, prefix, "TexCoord", value_string("a_texCoord", import->origin));
+    offer(step, &step->attributes, prefix, "TexCoord", value_string("a_fraction", import->origin));
 }
 
 static void offer_pictures(Step *step, size_t index) {
@@ -139,7 +139,7 @@ static void add_shader(const Import *import, size_t index, bool is_frame, Value 
     offer_pictures(&step, index);
     offer_settings(&step);
     if (!is_frame)
-        offer(&step, &step.attributes, "VertexCoord", "", value_string("a_texCoord", owner));
+        offer(&step, &step.attributes, "VertexCoord", "", value_string("a_fraction", owner));
     value_append(import->arena, owner, "fragment", step.pass->path);
     value_append(import->arena, owner, "uniforms", step.uniforms);
     value_append(import->arena, owner, "attributes", step.attributes);

@@ -165,3 +165,13 @@ def test_the_source_by_u_goes_through_a_stretched_chain(work):
     preset(work, "scale_type0 = source", shader("1. - texture2D(Texture, at)"))
     picture = work.render("a.glslp", "-u", "source=t.png", "--size", "2x2")
     assert_close(picture[..., :3], 255 - CORNERS[..., :3], 0)
+
+
+@pytest.mark.parametrize("lines", [None, "", "scale_type0 = viewport"])
+@pytest.mark.parametrize("name", ["TexCoord", "OrigTexCoord"])
+def test_the_quad_is_cut_from_the_top_right_to_the_bottom_left(work, lines, name):
+    code = COPY.replace("TexCoord.xy", "TexCoord.xx * TexCoord.yy").replace("TexCoord", name)
+    file, *picture = preset(work, lines or "", code.replace("texture2D", "at.xxxx+0.*texture2D"))
+    y, x = (np.mgrid[:4, :4] + 0.5) / 4
+    drawn = work.render("0.glsl" if lines is None else file, *picture, "--size", "4x4")
+    assert_close(drawn[..., 0], 255 * np.maximum(x + y - 1, 0), 1)
