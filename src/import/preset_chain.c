@@ -11,7 +11,7 @@ typedef struct Reading {
     Reader *reader;
     Value entries;
     PresetChain *chain;
-    NameMap parameters;
+    Parameters parameters;
     bool has_faults;
 } Reading;
 
@@ -69,7 +69,7 @@ static void read_scale(Reading *reading, const char *number, PresetPass *pass) {
     }
 }
 
-// Parameters are shared by all passes, and the first declaration counts.
+// Parameters are shared by all passes.
 static bool read_shader(Reading *reading, PresetPass *pass) {
     Arena *arena = reading->reader->arena;
     const Source *file =
@@ -81,13 +81,8 @@ static bool read_shader(Reading *reading, PresetPass *pass) {
         Parameter parameter;
         for (Span rest = line.code, word; (word = span_take_token(&rest)).length;)
             name_map_set(arena, &pass->words, word, reading);
-        if (parameter_read(&line, "parameter", arena, &parameter) != TRUTH_YES ||
-            name_map_find(&reading->parameters, span_of(parameter.name)))
-            continue;
-        name_map_set(arena, &reading->parameters, span_of(parameter.name), reading);
-        parameter.initial =
-            number_or(reading, find(reading, parameter.name, ""), parameter.initial);
-        *LIST_PUSH(arena, &reading->chain->parameters) = parameter;
+        if (parameter_read(&line, "parameter", arena, &parameter) == TRUTH_YES)
+            parameters_declare(&reading->parameters, parameter, arena);
     }
     return true;
 }
@@ -135,6 +130,15 @@ static bool read_textures(Reading *reading) {
     return true;
 }
 
+static void read_parameters(Reading *reading) {
+    for (size_t i = 0; i < reading->parameters.list.count; i++) {
+        Parameter parameter = *reading->parameters.list.items[i];
+        parameter.initial =
+            number_or(reading, find(reading, parameter.name, ""), parameter.initial);
+        *LIST_PUSH(reading->reader->arena, &reading->chain->parameters) = parameter;
+    }
+}
+
 bool preset_chain_read(Reader *reader, const Source *file, PresetChain *chain) {
     Reading reading = {.reader = reader, .chain = chain};
     if (!preset_file_read(reader, file, &reading.entries))
@@ -150,6 +154,7 @@ bool preset_chain_read(Reader *reader, const Source *file, PresetChain *chain) {
     bool ok = true;
     for (int i = 0; ok && i < (int)passes; i++)
         ok = read_pass(&reading, i, count);
+    read_parameters(&reading);
     double feedback = number_or(&reading, find(&reading, "feedback_pass", ""), -1);
     chain->feedback_pass = feedback >= 0 && feedback < floor(passes) ? (int)feedback : -1;
     return ok && read_textures(&reading) && !reading.has_faults;

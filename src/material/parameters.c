@@ -33,6 +33,16 @@ Truth parameter_read(const SourceLine *line, const char *pragma, Arena *arena, P
     return read_fields(line, rest, arena, out) ? TRUTH_YES : TRUTH_UNKNOWN;
 }
 
+void parameters_declare(Parameters *all, Parameter parameter, Arena *arena) {
+    Parameter *kept = name_map_find(&all->by_name, span_of(parameter.name));
+    if (!kept) {
+        kept = ARENA_NEW(arena, Parameter, 1);
+        name_map_set(arena, &all->by_name, span_of(parameter.name), kept);
+        *LIST_PUSH(arena, &all->list) = kept;
+    }
+    *kept = parameter;
+}
+
 static bool check_range(const UniformSpec *given, const Parameter *parameter, Diag *diag) {
     double least = parameter->initial;
     double most = parameter->initial;
@@ -58,7 +68,7 @@ static void add_default(MaterialSpec *spec, const Parameter *parameter, Arena *a
 bool parameters_apply(MaterialSpec *spec, Reader *reader) {
     const char *pragma = spec->host->parameter_pragma;
     const Unit *unit = &spec->source->stages[STAGE_FRAGMENT].unit;
-    NameMap seen = {0};
+    Parameters all = {0};
     bool ok = true;
     // Dead lines count: one file holds both stages, and the host reads it before it is compiled.
     for (size_t i = 0; pragma && i < unit->lines.count; i++) {
@@ -68,12 +78,14 @@ bool parameters_apply(MaterialSpec *spec, Reader *reader) {
         if (is_read == TRUTH_UNKNOWN) {
             diag_warning(reader->diag, source_place(line->source, line->offset),
                          "ignored, as it is not #pragma %s NAME \"LABEL\" DEFAULT MIN MAX", pragma);
-        } else if (is_read == TRUTH_YES && !name_map_find(&seen, span_of(parameter.name))) {
-            name_map_set(reader->arena, &seen, span_of(parameter.name), &seen);
-            add_default(spec, &parameter, reader->arena);
-            ok &= check_range(uniform_specs_find(&spec->uniforms, parameter.name), &parameter,
-                              reader->diag);
+        } else if (is_read == TRUTH_YES) {
+            parameters_declare(&all, parameter, reader->arena);
         }
+    }
+    for (size_t i = 0; i < all.list.count; i++) {
+        const Parameter *each = all.list.items[i];
+        add_default(spec, each, reader->arena);
+        ok &= check_range(uniform_specs_find(&spec->uniforms, each->name), each, reader->diag);
     }
     return ok;
 }

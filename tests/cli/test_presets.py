@@ -109,6 +109,18 @@ def test_parameters_are_shared_and_keep_their_range(work):
     assert 'did you mean "LEVEL"' in work.refuse("a.glslp", "--set", "layers.0.uniforms.LEVL=0")
 
 
+def test_the_last_declaration_of_a_parameter_counts(work):
+    again = '#pragma parameter LEVEL "Again" 0.6 0 1 0.1\n'
+    both = shader("vec4(texture2D(Texture, at).r, LEVEL, 0, 1)", again + "uniform float LEVEL;")
+    for lines, options, wanted in [("", [], 153), ("LEVEL = 0.4", [], 102),
+                                   ("", ["-u", "LEVEL=1"], 255)]:
+        arguments = preset(work, lines, shader("vec4(LEVEL)", LEVEL), both)
+        assert_close(work.render(*arguments, *options)[..., :2], wanted, 0)
+    work.write("one.glsl", shader("vec4(LEVEL)", f"{LEVEL}\n{again}"))
+    assert_close(work.render("one.glsl")[..., :3], 153, 0)
+    assert_close(work.render("one.glsl", "-u", "LEVEL=1"), 255, 0)
+
+
 def test_frames_are_counted_and_fed_back(work):
     head = "uniform int FrameCount; uniform sampler2D FeedbackTexture;"
     counter = shader(
