@@ -32,7 +32,7 @@ def draw(work: Workspace, *arguments: object) -> Picture | str:
     result = work.run("render", *arguments, "--set", "background=black", "--fps", 60, "--time",
                       FRAME / 60, "-o", "-", status=None)
     errors = [line for line in result.err.splitlines() if "error: " in line]
-    return errors[0] if result.status else read_png(result.bytes)
+    return errors[0] if result.status else np.asarray(read_png(result.bytes))
 
 
 def draw_bare(work: Workspace, shader: Shader, size: str) -> tuple[Picture | str, bool]:
@@ -49,10 +49,11 @@ def draw_bare(work: Workspace, shader: Shader, size: str) -> tuple[Picture | str
 
 def draw_as_given(work: Workspace, shader: Shader, size: str, host: str) -> Picture | str:
     """With the uniforms and pictures that the engine gets."""
+    uniforms: dict[str, object] = dict(shader.uniforms)
+    uniforms.update({name: {"texture": PICTURE} for name in shader.samplers})
     layer = {"type": "shader", "dialect": host, "fragment": str(shader.path),
              "vertex": shader.vertex and str(shader.vertex), "defines": shader.defines,
-             "uniforms": {**shader.uniforms,
-                          **{name: {"texture": PICTURE} for name in shader.samplers}}}
+             "uniforms": uniforms}
     job = work.write("job.json", {"layers": [layer]})
     picture = draw(work, job, "--size", size)
     needs_picture = isinstance(picture, str) and "-i FILE" in picture

@@ -89,5 +89,6 @@ def retroarch_with_mipmaps(work: Workspace, shader: Shader) -> Picture | None:
     return retroarch(work, [shader], "MESA_EXTENSION_MAX_YEAR=2010")[0]
 
 
-ENGINES = {"three": in_browser("three_material"), "pixi": in_browser("pixi_filter"), "love": love,
-           "libretro": retroarch, "presets": retroarch}
+ENGINES: dict[str, Engine] = {
+    "three": in_browser("three_material"), "pixi": in_browser("pixi_filter"), "love": love,
+    "libretro": retroarch, "presets": retroarch}
