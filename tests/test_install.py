@@ -212,7 +212,7 @@ def test_the_debian_package(usual_pictures, tmp_path):
         return run("dpkg-deb", "--field", package, name).stdout.strip()
 
     assert f"glbake {field('Version')}\n" == run(GLBAKE, "--version").stdout
-    assert field("Suggests") == "libosmesa6"
+    assert field("Suggests") == "libosmesa6, git"
     depends = [item.split()[0] for item in field("Depends").split(",")]
     assert {"libegl-mesa0", "libgl1-mesa-dri"} <= set(depends)
     provided = {os.path.basename(path) for path in run("dpkg", "-L", *depends).stdout.split()}
