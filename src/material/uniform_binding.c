@@ -179,8 +179,7 @@ static bool report_unavailable(const UniformSpec *spec, Diag *diag) {
 }
 
 // Where the other sampler has nothing, this one is empty.
-static UniformSpec same_as_sampler(const Feeding *feeding) {
-    const UniformSpec *other = material_spec_find(feeding->setup->spec, feeding->spec->text);
+static UniformSpec same_as_sampler(const Feeding *feeding, const UniformSpec *other) {
     UniformSpec empty = *feeding->spec;
     uniform_spec_use_builtin(&empty, "empty");
     double size[3];
@@ -191,10 +190,8 @@ static UniformSpec same_as_sampler(const Feeding *feeding) {
 }
 
 // A host's default sampler is never empty, so without it this one is left to be reported as unfed.
-static bool lacks_picture(const Feeding *feeding) {
-    const MaterialSpec *spec = feeding->setup->spec;
-    const UniformSpec *other = material_spec_find(spec, feeding->spec->text);
-    return string_equals(feeding->spec->text, spec->host->default_sampler) &&
+static bool lacks_picture(const Feeding *feeding, const UniformSpec *other) {
+    return string_equals(feeding->spec->text, feeding->setup->spec->host->default_sampler) &&
            (!other ||
             (other->kind == SPEC_BUILTIN && !builtins_find(feeding->setup->builtins, other->text)));
 }
@@ -207,9 +204,10 @@ bool binding_feed(UniformBinding *binding, UniformPart part, const UniformSpec *
         feeding.type.rows = 1;
     UniformSpec other;
     if (spec->kind == SPEC_SAMPLER) {
-        if (lacks_picture(&feeding))
+        const UniformSpec *named = material_spec_find(setup->spec, spec->text);
+        if (lacks_picture(&feeding, named))
             return true;
-        other = same_as_sampler(&feeding);
+        other = same_as_sampler(&feeding, named);
         feeding.spec = &other;
     }
     switch (feeding.spec->kind) {
