@@ -133,7 +133,8 @@ def measure(folder: Path, drivers: dict[str, dict[str, str]]) -> bool:
     git(folder, "commit", "--message", "Goldens")
     is_right = not failures(recorded)
     for label, variables in drivers.items():
-        print(label)
+        info = subprocess.check_output([GLBAKE, "info", "--json"], env={**os.environ, **variables})
+        print(f"{label}: {json.loads(info)['renderer']}")
         is_right &= measure_driver(folder, variables)
     return is_right
 
