@@ -74,9 +74,9 @@ def statuses(work, *arguments, **options):
     return {job["name"]: job["status"] for job in jobs}
 
 
-def to_format_1(work, name, version="0.1.0"):
+def to_format_1(work, name):
     """Rewrites golden/NAME.record as the first release would have, with no options."""
-    lines = ["glbake-record 1", f"version {version}"]
+    lines = ["glbake-record 1", "version 0.1.0"]
     for line in (work / f"golden/{name}.record").read_text().splitlines():
         key, *words = line.split(" ")
         if key in ("driver", "input", "golden"):

@@ -157,8 +157,7 @@ def test_an_update_takes_over_no_other_jobs_goldens(work, other):
     work.run("test", "--update")
     work.write(other, RAMP if other.endswith(".frag") else {**JOB, "background": "blue"})
     before = files(work)
-    assert "are those of jobs/a.json" in work.run("test", "--update", other, status=1).out.replace(
-        "./", "")
+    assert "are those of jobs/a.json" in work.run("test", "--update", other, status=1).out
     assert files(work) == before
 
 

@@ -41,3 +41,12 @@ def test_documents_stay_valid_with_a_name_that_is_not_utf8(work):
                       env={"GITHUB_ACTIONS": "true"})
     assert result.json["failed"] == 1
     assert ElementTree.parse(work / "r.xml").find("*/testcase").get("name") == "cafs"
+
+
+def test_an_annotation_points_at_the_edited_file_by_a_plain_path(work):
+    add_job(work, "a", '#include "../lib/blue.glsl"\n' + RAMP)
+    work.write("lib/blue.glsl", "#define BLUE 10.0\n")
+    work.run("test", "--update")
+    work.write("lib/blue.glsl", "#define BLUE 90.0\n")
+    said = work.run("test", env={"GITHUB_ACTIONS": "true"}, status=1).out
+    assert "::error file=lib/blue.glsl," in said and ".." not in said

@@ -1,6 +1,8 @@
 """`glbake test`: the cause of a failure, drift, and --skip-unchanged."""
 
 import base64
+import ctypes
+import re
 import shutil
 
 import pytest
@@ -9,6 +11,18 @@ from PIL import Image
 from harness import Workspace, faulty, read_png
 from suite_support import (GAIN, SOFTPIPE, add_drifting_job, add_job, commit, edit, files_below,
                            git, kinds, ramp, to_format_1, verdict)
+
+
+def rewrite_record(work, **lines):
+    """Gives lines other values, and seals the record anew so that they alone have changed."""
+    heading, _, body = (work / "golden/a.record").read_text().split("\n", 2)
+    for key, value in lines.items():
+        body, count = re.subn(rf"(?m)^{key} .*", f"{key} {value}", body)
+        assert count == 1
+    digest = ctypes.CDLL("libxxhash.so.0").XXH3_64bits
+    digest.argtypes, digest.restype = [ctypes.c_char_p, ctypes.c_size_t], ctypes.c_uint64
+    seal = digest(body.encode(), len(body.encode()))
+    work.write("golden/a.record", f"{heading}\nseal {seal:016x}\n{body}")
 
 
 def test_drift_is_named_and_fails_unless_allowed(work):
@@ -24,7 +38,7 @@ def test_drift_is_named_and_fails_unless_allowed(work):
 CHANGES = {
     "input": lambda work: edit(work, "jobs/gain.glsl", "8.0", "9.0"),
     "golden": lambda work: work.write("golden/a/0000.png", ramp()[:2, :1]),
-    "version": lambda work: edit(work, "golden/a.record", "\nversion ", "\nversion 0.0.1-"),
+    "version": lambda work: rewrite_record(work, version="0.0.1", build="0123456789abcdef"),
     "frames": lambda work: shutil.copy(work / "golden/a/0000.png", work / "golden/a/0001.png"),
     "missing": lambda work: (work / "golden/a/0000.png").unlink(),
     "size": lambda work: work.write("golden/a/0000.png", ramp()),
@@ -208,8 +222,9 @@ def test_another_build_of_one_version_proves_nothing(work):
     add_drifting_job(work)
     lines = (work / "golden/a.record").read_text().splitlines()
     assert [len(line) for line in lines if line.startswith("build ")] == [22]
-    work.write("golden/a.record", "\n".join(
-        "build 0123456789abcdef" if line.startswith("build ") else line for line in lines))
+    rewrite_record(work)
+    assert verdict(work, "--skip-unchanged")["status"] == "unchanged"
+    rewrite_record(work, build="0123456789abcdef")
     assert verdict(work, "--skip-unchanged")["status"] == "passed"
     assert "another build" in work.run("test", "--allow-drift", env=SOFTPIPE, status=1).out
 
