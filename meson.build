@@ -71,9 +71,9 @@ unit_tests = []
 subdir('shaders')
 subdir('jobs')
 embedded += files('data/test-card.png')
-foreach folder : ['base', 'image', 'video', 'compare', 'param', 'scene', 'geometry', 'particles',
-                  'gas', 'glsl', 'model', 'gl', 'host', 'material', 'layers', 'import', 'job',
-                  'render', 'sheet', 'suite', 'mutate', 'cli']
+foreach folder : ['base', 'image', 'post', 'video', 'compare', 'param', 'scene', 'geometry',
+                  'particles', 'gas', 'glsl', 'model', 'host', 'material', 'gl', 'binding', 'layers',
+                  'import', 'job', 'render', 'sheet', 'suite', 'mutate', 'cli']
   subdir('src' / folder)
 endforeach
 

@@ -13,7 +13,7 @@ import numpy as np
 from PIL import Image
 
 BENCH = Path(__file__).resolve().parent
-sys.path[:0] = [str(BENCH.parent / "tests"), str(BENCH / "peers")]
+sys.path[:0] = [str(BENCH.parent / "tests/support"), str(BENCH / "peers")]
 
 from contact_sheets import Pair, write_sheets  # noqa: E402
 from engine_shaders import FINDERS, Shader  # noqa: E402

@@ -13,7 +13,7 @@ import moderngl
 import numpy as np
 
 BENCH = Path(__file__).resolve().parent
-sys.path[:0] = [str(BENCH.parent / "tests"), str(BENCH / "peers")]
+sys.path[:0] = [str(BENCH.parent / "tests/support"), str(BENCH / "peers")]
 
 from contact_sheets import Pair, write_sheets  # noqa: E402
 from harness import BUILD, ROOT, Workspace  # noqa: E402

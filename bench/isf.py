@@ -21,7 +21,7 @@ import numpy as np
 from PIL import Image
 
 BENCH = Path(__file__).resolve().parent
-sys.path[:0] = [str(BENCH.parent / "tests")]
+sys.path[:0] = [str(BENCH.parent / "tests/support")]
 
 from contact_sheets import write_sheets  # noqa: E402
 from harness import BUILD, ROOT, Workspace, npm_packages  # noqa: E402

@@ -1,11 +1,10 @@
 unit_tests += ['compiler_log', 'gas', 'icosphere', 'machine', 'png', 'queue', 'track']
 foreach name : unit_tests
-  test(name, executable('test_' + name, 'unit/test_' + name + '.c', 'unit/support.c',
-                        dependencies: [core, cmocka]))
+  test(name, executable('test_' + name, 'unit/test_' + name + '.c', dependencies: [core, cmocka]))
 endforeach
 
-shared_library('EGL', 'faulty_egl.c', soversion: 1, dependencies: cc.find_library('dl', required: false))
-shared_library('other_libm', 'other_libm.c', c_args: '-fno-builtin',
+shared_library('EGL', 'support/faulty_egl.c', soversion: 1, dependencies: cc.find_library('dl', required: false))
+shared_library('other_libm', 'support/other_libm.c', c_args: '-fno-builtin',
                dependencies: [cc.find_library('dl', required: false), cc.find_library('m')])
 
 # glbake with its hot loops built for the narrowest vectors, whose numbers must be the same.

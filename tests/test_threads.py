@@ -6,7 +6,7 @@ import subprocess
 
 from harness import ROOT, SANITIZER_STATUS, environment
 
-SOURCES = ["tests/unit/test_queue.c", "tests/unit/support.c", "src/base/queue.c",
+SOURCES = ["tests/unit/test_queue.c", "src/base/queue.c",
            "src/base/clock.c", "src/base/memory.c", "src/base/random.c"]
 
 

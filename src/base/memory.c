@@ -2,6 +2,18 @@
 
 #include <stdlib.h>
 
+static void (*exhaustion_handler)(void);
+
+void memory_set_exhaustion_handler(void (*handler)(void)) {
+    exhaustion_handler = handler;
+}
+
+void memory_exhausted(void) {
+    if (exhaustion_handler)
+        exhaustion_handler();
+    abort();
+}
+
 void *memory_require(void *allocated) {
     if (!allocated)
         memory_exhausted();

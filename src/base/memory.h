@@ -6,8 +6,9 @@
 #define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
 #define PRINTF_LIKE(text, first) __attribute__((format(printf, text, first)))
 
-// Ends the process. Each program defines it, since only the program may print or pick a status.
+// Calls the handler, which should end the process with a message, or else aborts.
 _Noreturn void memory_exhausted(void);
+void memory_set_exhaustion_handler(void (*handler)(void));
 
 void *memory_zeroed(size_t count, size_t size) __attribute__((returns_nonnull));
 

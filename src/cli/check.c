@@ -22,7 +22,7 @@ static const Option check_options[] = {
 
 typedef struct Check {
     const CheckOptions *options;
-    Studio studio;
+    RenderContext render_context;
     cJSON *jobs;
     Diag *diag;
     HazardReport report;
@@ -76,13 +76,14 @@ static void check_case(Check *check, const JobFile *file, size_t index) {
     bool is_valid =
         job && frame_check_validate_ignore(job, check->diag) &&
         (moves_probes(&check->options->job) || frame_check_validate_probes(job, check->diag));
-    Renderer *renderer = is_valid ? renderer_create(&check->studio, job, 8, check->diag) : NULL;
+    Renderer *renderer =
+        is_valid ? renderer_create(&check->render_context, job, 8, check->diag) : NULL;
     is_valid = renderer != NULL;
     renderer_destroy(renderer);
     Portability result = {0};
-    bool was_checked =
-        is_valid && (!check->options->portability || job->test.expect.count ||
-                     portability_check(&result, &check->studio, file, index, job, check->diag));
+    bool was_checked = is_valid && (!check->options->portability || job->test.expect.count ||
+                                    portability_check(&result, &check->render_context, file, index,
+                                                      job, check->diag));
     note_result(check, name, job, was_checked && !result.hazards.count);
     if (was_checked)
         hazard_report_add(&check->report, job, name, &result, check->diag);
@@ -116,7 +117,7 @@ static void check_folder(Check *check, const char *path) {
 static ExitStatus run_check(void *parsed, StringList operands, Diag *diag) {
     CheckOptions *options = parsed;
     options->job.takes_expectations = true;
-    Check check = {options, studio_from_options(&options->driver), cJSON_CreateArray(),
+    Check check = {options, render_context_from_options(&options->driver), cJSON_CreateArray(),
                    .diag = diag};
     hazard_report_init(&check.report, options->out, !options->json);
     for (size_t i = 0; i < operands.count && !diag->machine_fault; i++) {
@@ -125,7 +126,7 @@ static ExitStatus run_check(void *parsed, StringList operands, Diag *diag) {
         else
             check_file(&check, operands.items[i], &options->job);
     }
-    studio_leave(&check.studio);
+    render_context_leave(&check.render_context);
 
     bool has_findings = cJSON_GetArraySize(check.report.found) > 0;
     cJSON *document = cJSON_CreateObject();

@@ -108,18 +108,18 @@ void set_driver_threads(int count) {
     setenv("LP_NUM_THREADS", number, 0);
 }
 
-Studio studio_from_options(const DriverOptions *options) {
+RenderContext render_context_from_options(const DriverOptions *options) {
     set_driver_threads(machine_cores() > 1 ? machine_cores() : 0);
     Watch watch = watchdog_install(options->timeout);
     watch.simulation.on_step = show_steps;
-    return (Studio){.contexts.settings = options->context, .watch = watch};
+    return (RenderContext){.contexts.settings = options->context, .watch = watch};
 }
 
-void studio_leave(Studio *studio) {
+void render_context_leave(RenderContext *render_context) {
 #ifdef __SANITIZE_ADDRESS__
-    contexts_finish(&studio->contexts);
+    contexts_finish(&render_context->contexts);
 #endif
-    (void)studio;
+    (void)render_context;
 }
 
 const char *shard_parse(Arena *arena, const char *text, void *out) {

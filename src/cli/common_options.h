@@ -21,11 +21,11 @@ extern const Option driver_options[];
 // wins. With 0 it draws on the calling thread.
 void set_driver_threads(int count);
 
-Studio studio_from_options(const DriverOptions *options);
+RenderContext render_context_from_options(const DriverOptions *options);
 
 // As the process ends. Freeing Mesa's last context is a tenth of a still's time, so that is done
 // only where leaks are looked for.
-void studio_leave(Studio *studio);
+void render_context_leave(RenderContext *render_context);
 
 // Zeroed, it is the whole.
 typedef struct Shard {

@@ -85,10 +85,10 @@ static ExitStatus run_eval(void *parsed, StringList operands, Diag *diag) {
     EvalOptions *options = parsed;
     Arena arena = {0};
     describe_job(options, operands, &arena);
-    Studio studio = studio_from_options(&options->driver);
+    RenderContext render_context = render_context_from_options(&options->driver);
     JobFile *file = job_file_create(NULL, &options->job, diag);
     Job *job = file ? job_create(file, 0, diag) : NULL;
-    Renderer *renderer = job ? renderer_create(&studio, job, 16, diag) : NULL;
+    Renderer *renderer = job ? renderer_create(&render_context, job, 16, diag) : NULL;
     const Numbers *values = renderer ? numbers_evaluate(renderer, &arena, diag) : NULL;
     if (options->json)
         print_document(operands, values, &arena, diag);
@@ -97,7 +97,7 @@ static ExitStatus run_eval(void *parsed, StringList operands, Diag *diag) {
     renderer_destroy(renderer);
     job_destroy(job);
     job_file_destroy(file);
-    studio_leave(&studio);
+    render_context_leave(&render_context);
     arena_finish(&arena);
     return exit_status_of(diag);
 }

@@ -23,9 +23,9 @@ static bool open_animation(FrameWriter *writer, Diag *diag) {
         .format = settings->destination.format->video,
         .place = IN_FILE(settings->destination.path),
         .header = settings->header,
-        .alpha = job->stage.alpha,
+        .alpha = job->setup.alpha,
         .is_opaque = job_is_surely_opaque(job),
-        .fps = job->stage.fps,
+        .fps = job->setup.fps,
         .frame_count = timeline->is_open_ended ? 0 : settings->range.count,
         .sound = {has_sound ? timeline->input : NULL, job_frame_time(job, settings->range.first)}};
     if (!growing_file_open(&animation->file, settings->destination.path, diag))

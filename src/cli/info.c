@@ -52,8 +52,8 @@ static void print_text(const cJSON *document) {
 static ExitStatus run_info(void *parsed, StringList operands, Diag *diag) {
     (void)operands;
     const InfoOptions *options = parsed;
-    Studio studio = studio_from_options(&options->driver);
-    const DriverInfo *driver = studio_open(&studio, DESKTOP_UNUSED, diag);
+    RenderContext render_context = render_context_from_options(&options->driver);
+    const DriverInfo *driver = render_context_open(&render_context, DESKTOP_UNUSED, diag);
     cJSON *document = cJSON_CreateObject();
     cJSON_AddBoolToObject(document, "ok", driver != NULL);
     cJSON_AddStringToObject(document, "glbake", GLBAKE_VERSION);
@@ -62,14 +62,14 @@ static ExitStatus run_info(void *parsed, StringList operands, Diag *diag) {
     cJSON_AddNumberToObject(document, "memory_mib", floor((double)machine_memory() / MIB));
     if (driver)
         add_driver(document, driver, diag);
-    add_strings(document, "devices", contexts_list_devices(&studio.contexts));
+    add_strings(document, "devices", contexts_list_devices(&render_context.contexts));
     // With no context, the error already lists them.
     if (driver || options->json)
-        add_strings(document, "tried", studio.contexts.failures);
+        add_strings(document, "tried", render_context.contexts.failures);
     if (!options->json)
         print_text(document);
     (options->json ? print_json : cJSON_Delete)(document);
-    studio_leave(&studio);
+    render_context_leave(&render_context);
     return exit_status_of(diag);
 }
 

@@ -28,7 +28,7 @@ static const Command *const commands[] = {
     &mutate_command, &eval_command, &init_command,  &info_command, &schema_command,
 };
 
-void memory_exhausted(void) {
+static void exit_for_lack_of_memory(void) {
     interrupt_say_last("glbake: error: out of memory\n");
     _exit(EXIT_MACHINE);
 }
@@ -101,6 +101,7 @@ int main(int count, char **arguments) {
     signal(SIGPIPE, SIG_IGN);
     signal(SIGXFSZ, SIG_IGN);
     interrupt_install();
+    memory_set_exhaustion_handler(exit_for_lack_of_memory);
     keep_freed_memory();
     cJSON_InitHooks(&(cJSON_Hooks){allocate_for_json, free});
     if (count < 2) {

@@ -158,8 +158,8 @@ static bool check_frame_fits(const Case *self, const Image *header, size_t frame
 }
 
 // The writer is opened once the first run has compiled.
-static bool draw_run(Case *self, FrameRange run, Studio *studio, FrameWriter *writer, bool *is_open,
-                     Diag *diag) {
+static bool draw_run(Case *self, FrameRange run, RenderContext *render_context, FrameWriter *writer,
+                     bool *is_open, Diag *diag) {
     const Sequence *input = self->job->timeline.input;
     Image wanted = input_header(self->job, run.first);
     bool needs_own_job = input && !image_has_size_of(&wanted, &input->header);
@@ -168,7 +168,7 @@ static bool draw_run(Case *self, FrameRange run, Studio *studio, FrameWriter *wr
                    : NULL;
     const Job *job = needs_own_job ? own : self->job;
     Renderer *renderer =
-        job ? renderer_create(studio, job, chosen_depth(self->options), diag) : NULL;
+        job ? renderer_create(render_context, job, chosen_depth(self->options), diag) : NULL;
     Image header = renderer ? renderer_header(renderer) : (Image){0};
     if (renderer && !*is_open) {
         self->output.header = header;
@@ -192,19 +192,19 @@ static bool check_pipe_length(const Case *self, size_t written, Diag *diag) {
                                 job_input_frame(self->job, self->output.range.first));
 }
 
-static bool write_frames(Case *self, Studio *studio, Diag *diag) {
+static bool write_frames(Case *self, RenderContext *render_context, Diag *diag) {
     const Job *job = self->job;
     FrameWriter writer = {0};
     FrameRange left = self->output.range;
     bool is_open = false;
     bool ok = true;
     do {
-        ok = draw_run(self, take_run(job, &left), studio, &writer, &is_open, diag);
+        ok = draw_run(self, take_run(job, &left), render_context, &writer, &is_open, diag);
     } while (ok && left.count);
     ok = is_open &&
          frame_writer_close(&writer, ok && check_pipe_length(self, writer.written, diag), diag);
     if (ok && writer.middle.pixels)
-        show_picture(&writer.middle, job->stage.alpha == ALPHA_PREMULTIPLIED, diag);
+        show_picture(&writer.middle, job->setup.alpha == ALPHA_PREMULTIPLIED, diag);
     image_finish(&writer.middle);
     bool has_read_pipe_through = job->timeline.is_open_ended && self->options->frame == EVERY_FRAME;
     return ok &&
@@ -212,9 +212,9 @@ static bool write_frames(Case *self, Studio *studio, Diag *diag) {
                self, has_read_pipe_through ? writer.written : job->timeline.frame_count, diag);
 }
 
-// With no studio, the case is only checked.
+// With no render context, the case is only checked.
 static bool render_case(const RenderOptions *options, const JobFile *file, size_t index,
-                        InputSet *spared, Studio *studio, Diag *diag) {
+                        InputSet *spared, RenderContext *render_context, Diag *diag) {
     Variation variation = chosen_depth(options) == 32 ? VARIATION_UNCLAMPED : VARIATION_NONE;
     Case self = {options,
                  file,
@@ -228,8 +228,8 @@ static bool render_case(const RenderOptions *options, const JobFile *file, size_
                   .keeps_middle = options->show}};
     if (self.job)
         input_set_add_all(spared, &self.job->inputs);
-    bool ok =
-        self.job && plan_output(&self, diag) && (!studio || write_frames(&self, studio, diag));
+    bool ok = self.job && plan_output(&self, diag) &&
+              (!render_context || write_frames(&self, render_context, diag));
     job_destroy(self.job);
     return ok;
 }
@@ -269,10 +269,10 @@ static ExitStatus run_render(void *parsed, StringList operands, Diag *diag) {
     for (size_t i = 0;
          file && file->chosen.count > 1 && i < file->chosen.count && !diag_is_full(diag); i++)
         ok &= render_case(options, file, i, &spared, NULL, diag);
-    Studio studio = studio_from_options(&options->driver);
+    RenderContext render_context = render_context_from_options(&options->driver);
     for (size_t i = 0; ok && i < file->chosen.count; i++)
-        ok = render_case(options, file, i, &spared, &studio, diag);
-    studio_leave(&studio);
+        ok = render_case(options, file, i, &spared, &render_context, diag);
+    render_context_leave(&render_context);
     input_set_finish(&spared);
     job_file_destroy(file);
     return exit_status_of(diag);

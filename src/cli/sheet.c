@@ -157,13 +157,13 @@ static void count_frame(void *progress) {
 }
 
 static bool draw(Sheet *sheet, const SheetOptions *options, Diag *diag) {
-    Studio studio = studio_from_options(&options->driver);
+    RenderContext render_context = render_context_from_options(&options->driver);
     Progress progress;
     progress_init(&progress, path_name(options->export.path), "frames", sheet->frame_count);
-    SheetDrawing drawing = {&studio, options->export.threads, count_frame, &progress};
+    SheetDrawing drawing = {&render_context, options->export.threads, count_frame, &progress};
     bool ok = sheet_fit(sheet, &drawing, diag) && sheet_gather(sheet, &drawing, diag);
     progress_hide(&progress);
-    studio_leave(&studio);
+    render_context_leave(&render_context);
     return ok;
 }
 

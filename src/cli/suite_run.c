@@ -54,8 +54,8 @@ static bool start_worker(void *context) {
     if (crew->workers > 1)
         set_driver_threads(MAX(machine_cores() / crew->workers, 2));
     int cores = count_wanted_cores(crew) / crew->workers;
-    crew->judge =
-        (Judge){.settings = crew->settings, .studio = studio_from_options(&crew->options->driver)};
+    crew->judge = (Judge){.settings = crew->settings,
+                          .render_context = render_context_from_options(&crew->options->driver)};
     crew->judge.settings.golden = crew->options->folders.golden;
     crew->judge.settings.threads = cores > 1 ? cores : 0;
     bool ok = judge_open(&crew->judge, &diag);

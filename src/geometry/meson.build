@@ -1,5 +1,5 @@
 sources += files(
-  'billows.c',
   'icosphere.c',
   'layout.c',
+  'smoke_noise.c',
 )

@@ -3,7 +3,7 @@
 
 #include "gl/texture.h"
 #include "glsl/outputs.h"
-#include "image/resolve.h"
+#include "post/resolve.h"
 
 typedef struct TargetSettings {
     int width, height;

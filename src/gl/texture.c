@@ -7,9 +7,6 @@
 
 enum { TEXELS_IN_ONE_UPLOAD = 1 << 16 };
 
-const char *const texture_filter_names[] = {"linear", "nearest", NULL};
-const char *const texture_wrap_names[] = {"clamp", "repeat", "mirror", "border", NULL};
-
 GLuint sampler_create(Gpu *gpu, Sampling sampling) {
     static const GLint wraps[] = {GL_CLAMP_TO_EDGE, GL_REPEAT, GL_MIRRORED_REPEAT,
                                   GL_CLAMP_TO_BORDER};

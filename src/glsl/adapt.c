@@ -13,7 +13,7 @@ static void respell_storage(Edits *edits, const Declaration *declaration, Shader
 
 void adapt_added_syntax(Edits *edits, ShaderStage stage) {
     const Code *code = edits->code;
-    if (glsl_version_has_in_out(code->unit->version))
+    if (glsl_version_has_in_out(code->preprocessor->version))
         return;
     for (size_t i = 0, done = 0; i < code->declarations.count; i++) {
         const Declaration *declaration = &code->declarations.items[i];
@@ -48,8 +48,9 @@ static void remove_variable(Edits *edits, const Declaration *variable) {
     if (stands_alone(edits->code, variable))
         edits_remove(edits, variable->first, variable->end + 1);
     else
-        edits_replace(edits, variable->name,
-                      arena_format(edits->code->unit->arena, "glbake_unused_%zu", variable->name));
+        edits_replace(
+            edits, variable->name,
+            arena_format(edits->code->preprocessor->arena, "glbake_unused_%zu", variable->name));
 }
 
 static bool crosses_stage_edge(Storage storage) {
@@ -72,7 +73,7 @@ void adapt_repeated_declarations(Edits *edits) {
         if (dropped)
             remove_variable(edits, dropped);
         if (dropped != variable)
-            name_map_set(code->unit->arena, &kept, name, variable);
+            name_map_set(code->preprocessor->arena, &kept, name, variable);
     }
 }
 
@@ -120,7 +121,7 @@ void adapt_prototypes(Edits *edits) {
             if (!glsl_is_precision(code_token(code, at)))
                 code_spell(code, at, at + 1, &parameters);
         }
-        edits_replace(edits, added->name + 1, text_move(&parameters, code->unit->arena));
+        edits_replace(edits, added->name + 1, text_move(&parameters, code->preprocessor->arena));
         edits_remove(edits, added->name + 2, added->end);
     }
 }

@@ -184,7 +184,7 @@ static void check_extensions(const Checker *checker) {
     const Preprocessed *text = &checker->code->text;
     for (size_t i = 0; i < text->directives.count && !diag_is_full(checker->diag); i++) {
         const Directive *directive = &text->directives.items[i];
-        const SourceLine *line = checker->code->unit->lines.items[directive->line].line;
+        const SourceLine *line = checker->code->preprocessor->lines.items[directive->line].line;
         if (directive->kind == DIRECTIVE_SETTING &&
             span_has_word(line->code, span_of("extension")) && !line->is_added &&
             !code_is_added(checker->code, directive->next_token - 1))
@@ -194,7 +194,7 @@ static void check_extensions(const Checker *checker) {
 }
 
 void browser_check(const Code *code, ShaderStage stage, bool needs_precision, Diag *diag) {
-    Checker checker = {code, stage, code->unit->version.number == 100, .diag = diag};
+    Checker checker = {code, stage, code->preprocessor->version.number == 100, .diag = diag};
     if (needs_precision && stage == STAGE_FRAGMENT)
         check_precision(&checker);
     if (!checker.is_webgl_1)

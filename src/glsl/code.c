@@ -42,7 +42,7 @@ bool code_token_is_one_of(const Code *code, size_t index, const char *symbols) {
 }
 
 const SourceLine *code_line(const Code *code, size_t token) {
-    return code->unit->lines.items[code->text.tokens[token].line].line;
+    return code->preprocessor->lines.items[code->text.tokens[token].line].line;
 }
 
 Place code_place(const Code *code, size_t token) {
@@ -101,7 +101,7 @@ size_t code_statement_end(const Code *code, size_t first) {
 
 // From the end, so that each token's answers follow from those of later ones.
 static void link_tokens(Code *code) {
-    code->links = ARENA_NEW(code->unit->arena, TokenLinks, code->text.count);
+    code->links = ARENA_NEW(code->preprocessor->arena, TokenLinks, code->text.count);
     for (size_t at = code->text.count; at-- > 0;) {
         size_t closer = at + code_token_is_one_of(code, at, "([{");
         while (closer > at && closer < code->text.count &&
@@ -116,9 +116,9 @@ static void link_tokens(Code *code) {
     }
 }
 
-bool code_init(Code *code, const Unit *unit, DriverMacros driver, Diag *diag) {
-    *code = (Code){.unit = unit};
-    if (!preprocess(unit, driver, &code->text, diag)) {
+bool code_init(Code *code, const Preprocessor *preprocessor, DriverMacros driver, Diag *diag) {
+    *code = (Code){.preprocessor = preprocessor};
+    if (!preprocess(preprocessor, driver, &code->text, diag)) {
         code->text = (Preprocessed){0};
         return false;
     }

@@ -1,8 +1,8 @@
-// A unit's preprocessed tokens, what they declare, and what main() uses.
+// A shader's preprocessed tokens, what they declare, and what main() uses.
 // This is no full parser: what it cannot make out, it passes over and leaves to the driver.
 #pragma once
 
-#include "glsl/preprocess.h"
+#include "glsl/preprocess_tokens.h"
 
 typedef enum Storage {
     STORAGE_GLOBAL, // or local
@@ -37,7 +37,7 @@ typedef struct Declaration {
 
 // A zeroed one is empty.
 typedef struct Code {
-    const Unit *unit;
+    const Preprocessor *preprocessor;
     Preprocessed text;
     struct TokenLinks *links;
     LIST(Declaration) declarations; // those at the top level
@@ -45,7 +45,7 @@ typedef struct Code {
     NameMap structs, used;
 } Code;
 
-bool code_init(Code *code, const Unit *unit, DriverMacros driver, Diag *diag);
+bool code_init(Code *code, const Preprocessor *preprocessor, DriverMacros driver, Diag *diag);
 
 // Empty past either end.
 Span code_token(const Code *code, size_t index);

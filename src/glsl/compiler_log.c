@@ -48,7 +48,7 @@ static const struct {
 static const char *with_hint(Arena *arena, const char *message, const ProgramSource *source,
                              ShaderStage stage) {
     const Hints *of_host = &source->request.language.hints;
-    GlslVersion version = source->stages[stage].unit.version;
+    GlslVersion version = source->stages[stage].preprocessor.version;
     for (size_t i = 0; i < of_host->count && strstr(message, "undeclared"); i++) {
         if (span_has_word(span_of(message), span_of(of_host->items[i].word)))
             return arena_format(arena, "%s (hint: %s)", message, of_host->items[i].text);

@@ -171,7 +171,7 @@ Truth declaration_is_struct(const Code *code, const char *path) {
 }
 
 static void find_structs(Code *code) {
-    Arena *arena = code->unit->arena;
+    Arena *arena = code->preprocessor->arena;
     LIST(size_t) block_ends = {0};
     for (size_t at = 0; at < code->text.count; at++) {
         while (block_ends.count && block_ends.items[block_ends.count - 1] < at)
@@ -193,7 +193,7 @@ static void find_structs(Code *code) {
 
 // Gives the first token after the statement.
 static size_t read_statement(Code *code, size_t first) {
-    Arena *arena = code->unit->arena;
+    Arena *arena = code->preprocessor->arena;
     Declaration declaration;
     if (declaration_read(code, first, &declaration)) {
         do
@@ -223,7 +223,8 @@ void declarations_find(Code *code) {
         Declaration *declaration = &code->declarations.items[i];
         NameMap *first = &code->first_declared[declaration->storage];
         declaration->twin = name_map_find(first, code_token(code, declaration->name));
-        name_map_set(code->unit->arena, first, code_token(code, declaration->name), declaration);
+        name_map_set(code->preprocessor->arena, first, code_token(code, declaration->name),
+                     declaration);
     }
     for (size_t i = 0; i < code->declarations.count; i++)
         work_out_numbers(code, &code->declarations.items[i]);

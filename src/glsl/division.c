@@ -42,7 +42,7 @@ static void guard_in_place(Edits *edits, size_t call) {
     text_add(&guard, ")?glbake_step(");
     code_spell(code, first_comma + 1, closer, &guard);
     text_add(&guard, "):smoothstep");
-    edits_replace(edits, call, text_move(&guard, code->unit->arena));
+    edits_replace(edits, call, text_move(&guard, code->preprocessor->arena));
     edits_insert_after(edits, closer, ")");
 }
 
@@ -111,7 +111,7 @@ static void note_if_hiding_uniform(Editor *editor, size_t at) {
     bool is_in_list =
         code_token_is(code, at - 1, ",") && code_token_is_one_of(code, at + 1, "=;,[");
     if (uniform && uniform->name != at && (follows_type || is_in_list))
-        name_map_set(code->unit->arena, &editor->hidden_uniforms, name, editor);
+        name_map_set(code->preprocessor->arena, &editor->hidden_uniforms, name, editor);
 }
 
 // The compiler cannot see the value of a uniform, or of a part of one. A guard on the usual
@@ -142,7 +142,7 @@ static size_t note_constants(Editor *editor, size_t first) {
     for (bool is_there = declaration_read(code, first, &constant); is_there;
          is_there = declaration_next(code, &constant)) {
         if (strchr("iu", *code_token(code, constant.type).text))
-            name_map_set(code->unit->arena, &editor->whole_constants,
+            name_map_set(code->preprocessor->arena, &editor->whole_constants,
                          code_token(code, constant.name), editor);
         end = constant.end;
     }
@@ -207,7 +207,7 @@ void division_edit(Edits *edits, bool is_narrow, bool globals_may_call) {
         else if (global->storage == STORAGE_FUNCTION)
             edit_between(&editor, global->end, code_closer(code, global->end));
         else if (global->storage == STORAGE_GLOBAL && global->equals && globals_may_call &&
-                 (!code->unit->version.is_es || initialiser_is_deferred(code, global)))
+                 (!code->preprocessor->version.is_es || initialiser_is_deferred(code, global)))
             edit_between(&editor, global->equals, global->end);
     }
 }

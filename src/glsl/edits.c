@@ -11,7 +11,7 @@ bool edits_are_too_large(const Edits *edits, size_t pending) {
 
 static void add(Edits *edits, size_t token, bool replaces, const char *text) {
     Edit edit = {token, replaces, text, edits->list.count};
-    *LIST_PUSH(edits->code->unit->arena, &edits->list) = edit;
+    *LIST_PUSH(edits->code->preprocessor->arena, &edits->list) = edit;
     edits->size += strlen(text);
 }
 

@@ -17,7 +17,7 @@ bool initialiser_is_deferred(const Code *code, const Declaration *global) {
 // `float a = u, b;` becomes `float a; void glbake_start_0() { a = u; } float b;`.
 void defer_initialisers(Edits *edits, Text *start) {
     const Code *code = edits->code;
-    Arena *arena = code->unit->arena;
+    Arena *arena = code->preprocessor->arena;
     for (size_t i = 0; i < code->declarations.count && !edits_are_too_large(edits, 0); i++) {
         const Declaration *global = &code->declarations.items[i];
         if (!initialiser_is_deferred(code, global))

@@ -7,7 +7,8 @@
 static bool is_output(const Code *code, const Declaration *global) {
     return global->storage == STORAGE_OUT &&
            !span_starts_with(code_token(code, global->name), "gl_") &&
-           (glsl_version_has_in_out(code->unit->version) || code_is_added(code, global->name));
+           (glsl_version_has_in_out(code->preprocessor->version) ||
+            code_is_added(code, global->name));
 }
 
 static const char *as_vec4(Arena *arena, const char *name, Span type) {
@@ -21,7 +22,7 @@ static const char *as_vec4(Arena *arena, const char *name, Span type) {
 
 static void add_declared(const Code *code, const Declaration *global, int location,
                          ShaderOutputs *outputs) {
-    Arena *arena = code->unit->arena;
+    Arena *arena = code->preprocessor->arena;
     Span name = code_token(code, global->name);
     int count = global->array_size > 0 ? global->array_size : 1;
     for (int i = 0; i < count && outputs->count < MOST_OUTPUTS; i++) {
@@ -34,11 +35,12 @@ static void add_declared(const Code *code, const Declaration *global, int locati
 }
 
 static void add_old(const Code *code, const char *word, ShaderOutputs *outputs) {
-    Arena *arena = code->unit->arena;
+    Arena *arena = code->preprocessor->arena;
     bool is_list = string_equals(word, "gl_FragData");
-    bool has_several = is_list && (!code->unit->version.is_es ||
-                                   unit_has_word(code->unit, "GL_EXT_draw_buffers") ||
-                                   unit_has_word(code->unit, "GL_NV_draw_buffers"));
+    bool has_several =
+        is_list && (!code->preprocessor->version.is_es ||
+                    preprocessor_has_word(code->preprocessor, "GL_EXT_draw_buffers") ||
+                    preprocessor_has_word(code->preprocessor, "GL_NV_draw_buffers"));
     size_t first_named[MOST_OUTPUTS] = {0};
     for (size_t at = code_uses(code, span_of(word)) ? code->text.count : 0; at-- > 0;) {
         if (!code_token_is(code, at, word))
@@ -143,7 +145,7 @@ void outputs_write(const Code *code, const ShaderOutputs *outputs, size_t first,
     bool is_old = string_starts_with(name, "gl_");
     bool is_list = string_starts_with(name, "gl_FragData") || count > 1;
     const char *target = is_list ? "gl_FragData" : "gl_FragColor";
-    if (!is_old && glsl_version_has_in_out(code->unit->version)) {
+    if (!is_old && glsl_version_has_in_out(code->preprocessor->version)) {
         target = "glbake_output";
         if (is_list)
             text_format(&text->top, "out highp vec4 glbake_output[%zu];", count);

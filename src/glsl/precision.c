@@ -4,7 +4,7 @@ bool precision_edit(Edits *edits, Mediump mediump) {
     const Code *code = edits->code;
     bool is_narrow = false;
     bool floats_are_narrow = false;
-    for (size_t at = 0; code->unit->version.is_es && at < code->text.count; at++) {
+    for (size_t at = 0; code->preprocessor->version.is_es && at < code->text.count; at++) {
         Span word = code_token(code, at);
         bool narrows = glsl_is_precision(word) && !span_is(word, "highp");
         if (span_is(word, "float") && code_token_is(code, at - 2, "precision"))
@@ -14,7 +14,7 @@ bool precision_edit(Edits *edits, Mediump mediump) {
         else
             is_narrow |= narrows && !code_is_added(code, at);
         // In GLSL ES 1.00 it is mediump, whatever the default precision is.
-        if (code->unit->version.number != 100 || !span_is(word, "gl_FragCoord") ||
+        if (code->preprocessor->version.number != 100 || !span_is(word, "gl_FragCoord") ||
             code_token_is(code, at - 1, "invariant"))
             continue;
         if (mediump == MEDIUMP_32 || (mediump == MEDIUMP_UNSET && !floats_are_narrow))

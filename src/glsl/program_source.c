@@ -8,26 +8,27 @@ typedef struct StageVersions {
     GlslVersion of[STAGE_COUNT];
 } StageVersions;
 
-static bool add_text(Unit *unit, const char *text, Diag *diag) {
-    return !text || unit_add_text(unit, text, diag);
+static bool add_text(Preprocessor *preprocessor, const char *text, Diag *diag) {
+    return !text || preprocessor_add_text(preprocessor, text, diag);
 }
 
-static bool add_built_in(Unit *unit, const char *name, Diag *diag) {
-    return !name || unit_add_built_in(unit, name, diag);
+static bool add_built_in(Preprocessor *preprocessor, const char *name, Diag *diag) {
+    return !name || preprocessor_add_built_in(preprocessor, name, diag);
 }
 
-static bool add_host_files(Unit *unit, Sources files, Diag *diag) {
+static bool add_host_files(Preprocessor *preprocessor, Sources files, Diag *diag) {
     bool ok = true;
     for (size_t i = 0; ok && i < files.count; i++)
-        ok = unit_add_host(unit, files.items[i], diag);
+        ok = preprocessor_add_host(preprocessor, files.items[i], diag);
     return ok;
 }
 
 // All of glbake's functions come before the user's code, which may hide any name that they use.
-static bool add_opening(const ProgramRequest *request, ShaderStage stage, Unit *unit, Diag *diag) {
+static bool add_opening(const ProgramRequest *request, ShaderStage stage,
+                        Preprocessor *preprocessor, Diag *diag) {
     unsigned widths = request->variation & (VARIATION_PHONE | VARIATION_HIGHP);
     const char *defines = arena_format(
-        unit->arena, "#define %s\n%s%s%s%s%s",
+        preprocessor->arena, "#define %s\n%s%s%s%s%s",
         stage == STAGE_VERTEX ? "GLBAKE_VERTEX" : "GLBAKE_FRAGMENT",
         request->is_pass ? "#define GLBAKE_PASS\n" : "",
         request->language.is_opaque && request->user[stage] ? "#define GLBAKE_OPAQUE\n" : "",
@@ -35,60 +36,63 @@ static bool add_opening(const ProgramRequest *request, ShaderStage stage, Unit *
         request->is_premultiplied ? "#define GLBAKE_PREMULTIPLIED\n" : "",
         request->user[stage] && widths == VARIATION_PHONE ? "#define GLBAKE_NARROW_INTEGERS\n"
                                                           : "");
-    return add_text(unit, defines, diag) && add_text(unit, request->layer_defines, diag) &&
-           add_built_in(unit, "precision.glsl", diag) &&
-           variation_add_prelude(request->variation, request->user[STAGE_VERTEX] != NULL, unit,
-                                 diag) &&
-           add_built_in(unit, stage == STAGE_FRAGMENT ? "output.glsl" : NULL, diag);
+    return add_text(preprocessor, defines, diag) &&
+           add_text(preprocessor, request->layer_defines, diag) &&
+           add_built_in(preprocessor, "precision.glsl", diag) &&
+           variation_add_prelude(request->variation, request->user[STAGE_VERTEX] != NULL,
+                                 preprocessor, diag) &&
+           add_built_in(preprocessor, stage == STAGE_FRAGMENT ? "output.glsl" : NULL, diag);
 }
 
-static bool add_user_stage(const ProgramRequest *request, ShaderStage stage, Unit *unit,
-                           Diag *diag) {
+static bool add_user_stage(const ProgramRequest *request, ShaderStage stage,
+                           Preprocessor *preprocessor, Diag *diag) {
     const Language *language = &request->language;
-    return add_built_in(unit, request->before[stage], diag) &&
-           add_text(unit, request->host_defines, diag) &&
-           add_host_files(unit, language->prelude[stage], diag) &&
+    return add_built_in(preprocessor, request->before[stage], diag) &&
+           add_text(preprocessor, request->host_defines, diag) &&
+           add_host_files(preprocessor, language->prelude[stage], diag) &&
            (!request->user_defines ||
-            unit_add_host(unit,
-                          source_create(unit->arena, SOURCE_BUILT_IN, JOB_DEFINES_NAME,
-                                        request->user_defines),
-                          diag)) &&
-           (stage != STAGE_FRAGMENT || !request->common || unit_add(unit, request->common, diag)) &&
-           unit_add(unit, request->user[stage], diag) &&
-           add_host_files(unit, language->epilogue[stage], diag);
+            preprocessor_add_host(preprocessor,
+                                  source_create(preprocessor->arena, SOURCE_BUILT_IN,
+                                                JOB_DEFINES_NAME, request->user_defines),
+                                  diag)) &&
+           (stage != STAGE_FRAGMENT || !request->common ||
+            preprocessor_add(preprocessor, request->common, diag)) &&
+           preprocessor_add(preprocessor, request->user[stage], diag) &&
+           add_host_files(preprocessor, language->epilogue[stage], diag);
 }
 
-static bool add_built_in_stage(const ProgramSource *source, ShaderStage stage, Unit *unit,
-                               Diag *diag) {
+static bool add_built_in_stage(const ProgramSource *source, ShaderStage stage,
+                               Preprocessor *preprocessor, Diag *diag) {
     const ProgramRequest *request = &source->request;
     ShaderStage other = stage == STAGE_VERTEX ? STAGE_FRAGMENT : STAGE_VERTEX;
     const char *defines = request->user[other] ? varyings_define(&source->stages[other].code, other,
                                                                  &request->language.varyings)
                                                : NULL;
-    return add_text(unit, defines, diag) && add_built_in(unit, request->built_in[stage], diag);
+    return add_text(preprocessor, defines, diag) &&
+           add_built_in(preprocessor, request->built_in[stage], diag);
 }
 
-// `earlier`, which may be `unit` or NULL, is the stage as it was last read: it shows which helpers
-// are worth compiling. A shader past the limit keeps no lines.
+// `earlier`, which may be `preprocessor` or NULL, is the stage as it was last read: it shows which
+// helpers are worth compiling. A shader past the limit keeps no lines.
 static bool gather_lines(const ProgramSource *source, ShaderStage stage, GlslVersion version,
-                         const Unit *earlier, Unit *unit, Diag *diag) {
+                         const Preprocessor *earlier, Preprocessor *preprocessor, Diag *diag) {
     const ProgramRequest *request = &source->request;
     bool is_known = earlier && request->user[stage];
-    bool has_smoothstep = is_known && unit_mentions(earlier, span_of("smoothstep"), true);
-    bool divides = is_known && (unit_mentions(earlier, span_of("/"), true) ||
-                                unit_mentions(earlier, span_of("/="), true));
+    bool has_smoothstep = is_known && preprocessor_mentions(earlier, span_of("smoothstep"), true);
+    bool divides = is_known && (preprocessor_mentions(earlier, span_of("/"), true) ||
+                                preprocessor_mentions(earlier, span_of("/="), true));
     IncludeSearch search = request->search;
     search.language = &request->language;
-    unit_init(unit, search.inputs->arena, search, version);
-    bool ok = add_opening(request, stage, unit, diag) &&
-              add_built_in(unit, has_smoothstep ? "smoothstep.glsl" : NULL, diag) &&
-              add_built_in(unit, divides ? "division.glsl" : NULL, diag) &&
-              (request->user[stage] ? add_user_stage(request, stage, unit, diag)
-                                    : add_built_in_stage(source, stage, unit, diag));
+    preprocessor_init(preprocessor, search.inputs->arena, search, version);
+    bool ok = add_opening(request, stage, preprocessor, diag) &&
+              add_built_in(preprocessor, has_smoothstep ? "smoothstep.glsl" : NULL, diag) &&
+              add_built_in(preprocessor, divides ? "division.glsl" : NULL, diag) &&
+              (request->user[stage] ? add_user_stage(request, stage, preprocessor, diag)
+                                    : add_built_in_stage(source, stage, preprocessor, diag));
     // An include that is not found may be what tells the host.
-    if (unit->size <= LIMIT_SHADER_BYTES && (ok || !earlier))
-        unit_list_lines(unit);
-    unit_finish(unit);
+    if (preprocessor->size <= LIMIT_SHADER_BYTES && (ok || !earlier))
+        preprocessor_list_lines(preprocessor);
+    preprocessor_finish(preprocessor);
     return ok;
 }
 
@@ -133,13 +137,14 @@ static void list_versions(ProgramSource *source) {
 static bool inspect_lines(ProgramSource *source, ShaderStage stage, Diag *diag) {
     StageSource *out = &source->stages[stage];
     Diag faults = {0};
-    gather_lines(source, stage, source->versions.items[0].of[stage], NULL, &out->unit, &faults);
-    bool fits = out->unit.size <= LIMIT_SHADER_BYTES;
+    gather_lines(source, stage, source->versions.items[0].of[stage], NULL, &out->preprocessor,
+                 &faults);
+    bool fits = out->preprocessor.size <= LIMIT_SHADER_BYTES;
     if (!fits)
         diag_merge(diag, &faults);
     diag_finish(&faults);
-    return fits && (!out->unit.version_line.source ||
-                    glsl_version_read(&out->unit.version_line, &out->written, diag));
+    return fits && (!out->preprocessor.version_line.source ||
+                    glsl_version_read(&out->preprocessor.version_line, &out->written, diag));
 }
 
 bool program_source_inspect(ProgramSource *source, Diag *diag) {
@@ -153,11 +158,11 @@ bool program_source_inspect(ProgramSource *source, Diag *diag) {
         StageSource *out = &source->stages[stage];
         if (!user[stage])
             continue;
-        if (out->unit.version.number != source->versions.items[0].of[stage].number)
+        if (out->preprocessor.version.number != source->versions.items[0].of[stage].number)
             ok = inspect_lines(source, stage, diag);
         Diag ignored = {0};
-        code_init(&out->code, &out->unit, (DriverMacros){guess_undefined, &source->asks_driver},
-                  &ignored);
+        code_init(&out->code, &out->preprocessor,
+                  (DriverMacros){guess_undefined, &source->asks_driver}, &ignored);
         diag_finish(&ignored);
     }
     return ok;
@@ -185,7 +190,7 @@ static bool check_no_fixed_function(const ProgramSource *source, ShaderStage sta
     const char *const *name = names + (stage == STAGE_FRAGMENT);
     while (*name && !code_uses(code, span_of(*name)))
         name++;
-    return !*name || code->unit->version.is_es ||
+    return !*name || code->preprocessor->version.is_es ||
            diag_error(
                diag, program_source_place(source, *name),
                "nothing feeds %s, which is of the fixed-function pipeline; declare an attribute "
@@ -199,8 +204,8 @@ static bool build_stage(ProgramSource *source, ShaderStage stage, DriverMacros d
     StageSource *out = &source->stages[stage];
     GlslVersion version = source->versions.items[source->attempt].of[stage];
     out->code = (Code){0};
-    return gather_lines(source, stage, version, &out->unit, &out->unit, diag) &&
-           code_init(&out->code, &out->unit, driver, later) &&
+    return gather_lines(source, stage, version, &out->preprocessor, &out->preprocessor, diag) &&
+           code_init(&out->code, &out->preprocessor, driver, later) &&
            check_no_fixed_function(source, stage, later) && stage_text_make(source, stage, later);
 }
 
@@ -231,11 +236,11 @@ static bool build_guess(ProgramSource *source, Diag *diag) {
 static void read_other_includes(const ProgramSource *source) {
     for (size_t i = source->attempt + 1; i < source->versions.count; i++) {
         for (ShaderStage stage = 0; stage < STAGE_COUNT; stage++) {
-            Unit unit;
+            Preprocessor preprocessor;
             Diag ignored = {0};
             if (source->request.user[stage])
-                gather_lines(source, stage, source->versions.items[i].of[stage], NULL, &unit,
-                             &ignored);
+                gather_lines(source, stage, source->versions.items[i].of[stage], NULL,
+                             &preprocessor, &ignored);
             diag_finish(&ignored);
         }
     }
@@ -315,7 +320,7 @@ bool program_source_check(const ProgramSource *source, Diag *diag) {
 bool program_source_uses(const ProgramSource *source, const char *name) {
     for (ShaderStage stage = 0; stage < STAGE_COUNT; stage++) {
         const StageSource *text = &source->stages[stage];
-        if (source->asks_driver ? unit_has_word(&text->unit, name)
+        if (source->asks_driver ? preprocessor_has_word(&text->preprocessor, name)
                                 : code_uses(&text->code, span_of(name)))
             return true;
     }
@@ -329,13 +334,14 @@ bool program_source_mentions(const ProgramSource *source, Storage storage, Sugge
         if (!source->request.user[stage])
             continue;
         if (code_find(code, storage, typed) ||
-            unit_mentions(&source->stages[stage].unit, typed, true))
+            preprocessor_mentions(&source->stages[stage].preprocessor, typed, true))
             return true;
         for (size_t i = 0; i < code->declarations.count; i++) {
             const Declaration *declaration = &code->declarations.items[i];
             Span name = code_token(code, declaration->name);
             if (declaration->storage == storage && !span_starts_with(name, "glbake_"))
-                suggestion_offer(nearest, arena_copy(code->unit->arena, name.text, name.length));
+                suggestion_offer(nearest,
+                                 arena_copy(code->preprocessor->arena, name.text, name.length));
         }
     }
     return false;

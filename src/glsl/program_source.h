@@ -31,7 +31,7 @@ typedef struct ProgramRequest {
 } ProgramRequest;
 
 typedef struct StageSource {
-    Unit unit;
+    Preprocessor preprocessor;
     Code code;           // after inspecting, zeroed for a built-in stage
     GlslVersion written; // from its #version line
     ShaderText text;

@@ -15,7 +15,7 @@ static void end_line(Assembly *assembly) {
     if (assembly->text.length == assembly->line_start)
         return;
     text_add(&assembly->text, "\n");
-    *LIST_PUSH(assembly->code->unit->arena, &assembly->result->lines) = assembly->line;
+    *LIST_PUSH(assembly->code->preprocessor->arena, &assembly->result->lines) = assembly->line;
     assembly->line_start = assembly->text.length;
     assembly->line = (TextLine){0};
 }
@@ -37,7 +37,7 @@ static void add_line(Assembly *assembly, const SourceLine *origin, const char *s
 }
 
 static const SourceLine *line_of(const Assembly *assembly, const Directive *directive) {
-    return assembly->code->unit->lines.items[directive->line].line;
+    return assembly->code->preprocessor->lines.items[directive->line].line;
 }
 
 static void add_setting(Assembly *assembly, const SourceLine *line) {
@@ -126,7 +126,7 @@ static void let_host_yield(Assembly *assembly, NameMap *definers, const SourceLi
     if (earlier && earlier->is_added && !string_equals(earlier->source->path, JOB_DEFINES_NAME))
         add_line(assembly, line, "#undef ", macro);
     if (macro.length)
-        name_map_set(assembly->code->unit->arena, definers, macro, (SourceLine *)line);
+        name_map_set(assembly->code->preprocessor->arena, definers, macro, (SourceLine *)line);
 }
 
 // After all code they change nothing, but the driver still refuses the ones that it would have.
@@ -156,10 +156,11 @@ static void add_directives(Assembly *assembly) {
 void shader_text_assemble(ShaderText *text, Edits *edits, const Language *language,
                           const char *ending) {
     const Code *code = edits->code;
-    Arena *arena = code->unit->arena;
+    Arena *arena = code->preprocessor->arena;
     *text = (ShaderText){.columns = ARENA_NEW(arena, uint32_t, code->text.count)};
     Assembly assembly = {.code = code, .language = language, .result = text};
-    add_line(&assembly, NULL, "#version ", span_of(glsl_version_name(arena, code->unit->version)));
+    add_line(&assembly, NULL, "#version ",
+             span_of(glsl_version_name(arena, code->preprocessor->version)));
     edits_sort(edits);
     add_code(&assembly, edits);
     add_line(&assembly, NULL, ending, span_of(""));

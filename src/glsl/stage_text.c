@@ -18,7 +18,7 @@ static void edit_user_code(const ProgramRequest *request, ShaderStage stage, Edi
                            MainText *main) {
     zero_variables(edits, stage, variation_unset_value(request->variation),
                    request->language.allows_unset_varyings, &main->start);
-    bool is_es = edits->code->unit->version.is_es;
+    bool is_es = edits->code->preprocessor->version.is_es;
     if (request->language.is_lenient && is_es)
         defer_initialisers(edits, &main->start);
     division_edit(edits, precision_edit(edits, mediump_of(request)),
@@ -49,7 +49,7 @@ bool stage_text_make(ProgramSource *source, ShaderStage stage, Diag *diag) {
     adapt_repeated_declarations(&edits);
     adapt_prototypes(&edits);
     adapt_added_syntax(&edits, stage);
-    if (!glsl_version_has_precision(code->unit->version))
+    if (!glsl_version_has_precision(code->preprocessor->version))
         precision_remove(&edits, request->language.is_lenient);
     if (request->user[stage])
         edit_user_code(request, stage, &edits, &main);
@@ -59,7 +59,7 @@ bool stage_text_make(ProgramSource *source, ShaderStage stage, Diag *diag) {
         varyings_write(code, &source->stages[STAGE_FRAGMENT].code, &request->language.varyings,
                        &main);
 
-    Arena *arena = code->unit->arena;
+    Arena *arena = code->preprocessor->arena;
     const char *top = text_move(&main.top, arena);
     const char *start = text_move(&main.start, arena);
     const char *end = text_move(&main.end, arena);

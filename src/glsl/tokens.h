@@ -6,7 +6,7 @@
 // What a macro's body gives has the place of the macro's use.
 typedef struct Token {
     Span text;
-    uint32_t line;  // index into the unit's lines
+    uint32_t line;  // index into the preprocessor's lines
     uint32_t at;    // offset in that line's code
     bool is_spaced; // white space comes before it
     bool is_final;  // it names a macro that it came out of, so it is never expanded
@@ -20,7 +20,7 @@ typedef struct Tokens {
 
 void tokens_push(Tokens *tokens, Token token);
 
-// Appends the tokens of `part`, which lies in `code`, the code of the unit's line number `line`.
+// Appends the tokens of `part`, which lies in `code`, the code of the line at index `line`.
 void tokens_split(Tokens *tokens, Arena *arena, Span code, Span part, size_t line);
 
 void tokens_finish(Tokens *tokens);

@@ -13,7 +13,7 @@ static void note_use(Search *search, Span name) {
     Code *code = search->code;
     if (name_map_find(&code->used, name))
         return;
-    name_map_set(code->unit->arena, &code->used, name, code);
+    name_map_set(code->preprocessor->arena, &code->used, name, code);
     const Declaration *function = code_find(code, STORAGE_FUNCTION, name);
     for (; function; function = function->twin)
         *LIST_PUSH(&search->scratch, &search->unread) = function;

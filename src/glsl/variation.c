@@ -5,20 +5,21 @@
 #define NUDGE_RESULT "*0.9999995"
 #define NUDGE_ANGLE "*1.0000002"
 
-bool variation_add_prelude(Variation variation, bool has_user_vertex, Unit *unit, Diag *diag) {
+bool variation_add_prelude(Variation variation, bool has_user_vertex, Preprocessor *preprocessor,
+                           Diag *diag) {
     bool ok = true;
     if (variation & VARIATION_RAW)
-        ok &= unit_add_text(unit, "#define GLBAKE_RAW", diag);
+        ok &= preprocessor_add_text(preprocessor, "#define GLBAKE_RAW", diag);
     if (variation & VARIATION_UNCLAMPED)
-        ok &= unit_add_text(unit, "#define GLBAKE_UNCLAMPED", diag);
+        ok &= preprocessor_add_text(preprocessor, "#define GLBAKE_UNCLAMPED", diag);
     if (variation & VARIATION_BROWSER)
-        ok &= unit_add_built_in(unit, "variations/browser.glsl", diag);
+        ok &= preprocessor_add_built_in(preprocessor, "variations/browser.glsl", diag);
     if (variation & VARIATION_COUNTED) {
-        const char *defines =
-            arena_format(unit->arena, "#define GLBAKE_LOOP_MARK %d.0\n%s", VARIATION_LOOP_MARK,
-                         has_user_vertex ? "#define GLBAKE_COUNTS_VERTEX" : "");
-        ok &= unit_add_text(unit, defines, diag) &&
-              unit_add_built_in(unit, "variations/count_loops.glsl", diag);
+        const char *defines = arena_format(preprocessor->arena, "#define GLBAKE_LOOP_MARK %d.0\n%s",
+                                           VARIATION_LOOP_MARK,
+                                           has_user_vertex ? "#define GLBAKE_COUNTS_VERTEX" : "");
+        ok &= preprocessor_add_text(preprocessor, defines, diag) &&
+              preprocessor_add_built_in(preprocessor, "variations/count_loops.glsl", diag);
     }
     return ok;
 }
@@ -49,9 +50,9 @@ static void nudge(Edits *edits, size_t at) {
     size_t closing = closing_parenthesis(code, at + 1);
     if (!closing)
         return;
-    edits_replace(
-        edits, at,
-        arena_format(code->unit->arena, "(%.*s%s", SPAN_ARGS(name), takes_angle ? "(" : ""));
+    edits_replace(edits, at,
+                  arena_format(code->preprocessor->arena, "(%.*s%s", SPAN_ARGS(name),
+                               takes_angle ? "(" : ""));
     edits_replace(edits, closing,
                   takes_angle ? ")" NUDGE_ANGLE ")" NUDGE_RESULT ")" : ")" NUDGE_RESULT ")");
 }

@@ -20,7 +20,8 @@ typedef enum Variation {
 #define VARIATION_LOOP_MARK 49152
 
 // Adds what a stage of either kind needs before its code.
-bool variation_add_prelude(Variation variation, bool has_user_vertex, Unit *unit, Diag *diag);
+bool variation_add_prelude(Variation variation, bool has_user_vertex, Preprocessor *preprocessor,
+                           Diag *diag);
 
 // The literal that variables start at.
 const char *variation_unset_value(Variation variation);

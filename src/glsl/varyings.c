@@ -83,7 +83,7 @@ const char *varyings_define(const Code *user, ShaderStage user_stage, const Vary
         else
             text_format(&defines, "#define %s\n", varyings[varying].missing);
     }
-    return text_move(&defines, user->unit->arena);
+    return text_move(&defines, user->preprocessor->arena);
 }
 
 // Qualifiers such as `flat` must be the same in both stages.
@@ -92,7 +92,8 @@ static void declare_output(const Code *vertex, const Code *fragment, const Decla
     for (size_t at = input->first; at < input->type; at++) {
         Span word = code_token(fragment, at);
         if (span_is(word, "in") || span_is(word, "varying"))
-            word = span_of(glsl_version_has_in_out(vertex->unit->version) ? "out" : "varying");
+            word =
+                span_of(glsl_version_has_in_out(vertex->preprocessor->version) ? "out" : "varying");
         if (!glsl_is_precision(word))
             text_format(out, "%.*s ", SPAN_ARGS(word));
     }
@@ -114,7 +115,7 @@ void varyings_write(const Code *vertex, const Code *fragment, const VaryingNames
                     SPAN_ARGS(code_token(fragment, input->type)), varying_names[varying],
                     varyings[varying].padding);
     }
-    for (size_t i = 0; i < COUNT_OF(old_varyings) && !vertex->unit->version.is_es; i++) {
+    for (size_t i = 0; i < COUNT_OF(old_varyings) && !vertex->preprocessor->version.is_es; i++) {
         if (code_uses(fragment, span_of(old_varyings[i].read)))
             text_add(&text->end, old_varyings[i].statement);
     }

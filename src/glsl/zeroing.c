@@ -96,7 +96,7 @@ static void fill_array(Filling *filling, const Declaration *variable, size_t bra
         }
     } else if (closer > bracket + 1) {
         text_format(filling->out, "for(int glbake_%d=0;glbake_%d<int(", depth, depth);
-        if (code->unit->version.number >= 120)
+        if (code->preprocessor->version.number >= 120)
             text_format(filling->out, "%.*s.length()", (int)path_length, filling->path.data);
         else
             code_spell(code, bracket + 1, closer, filling->out);
@@ -288,7 +288,7 @@ static void zero_function(Zeroing *zeroing, const Declaration *function) {
 void zero_variables(Edits *edits, ShaderStage stage, const char *value, bool sets_all_varyings,
                     Text *start) {
     const Code *code = edits->code;
-    Zeroing zeroing = {code, edits, code->unit->arena, value, .start = start};
+    Zeroing zeroing = {code, edits, code->preprocessor->arena, value, .start = start};
     for (size_t i = 0, done = 0; i < code->declarations.count && !edits_are_too_large(edits, 0);
          i++) {
         const Declaration *global = &code->declarations.items[i];
@@ -299,7 +299,8 @@ void zero_variables(Edits *edits, ShaderStage stage, const char *value, bool set
             continue;
         if (global->storage == STORAGE_FUNCTION)
             zero_function(&zeroing, global);
-        else if (!is_output && (code->unit->version.is_es || global->storage != STORAGE_GLOBAL))
+        else if (!is_output &&
+                 (code->preprocessor->version.is_es || global->storage != STORAGE_GLOBAL))
             zero_variable(&zeroing, global, start);
         else if (!is_output)
             done = global->name > done ? zero_statement(&zeroing, *global, true) : done;

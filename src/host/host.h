@@ -2,8 +2,8 @@
 // JSON file; those that are built in are in shaders/hosts/.
 #pragma once
 
-#include "gl/texture.h"
 #include "host/shader_keys.h"
+#include "image/sampling.h"
 
 typedef PARAM_ITEMS(const char *) Words;
 

@@ -15,7 +15,7 @@ static bool declares_uniform(const StageSource *stage, const char *name) {
 }
 
 static bool has_word(const StageSource *stage, const char *word) {
-    return unit_has_word(&stage->unit, word);
+    return preprocessor_has_word(&stage->preprocessor, word);
 }
 
 // The first use is not a declaration, nor a member.
@@ -32,12 +32,12 @@ static bool leaves_undeclared(const StageSource *stage, const char *name) {
 }
 
 static bool has_phrase(const StageSource *stage, const char *phrase) {
-    return unit_mentions_phrase(&stage->unit, phrase);
+    return preprocessor_mentions_phrase(&stage->preprocessor, phrase);
 }
 
 static bool has_line(const StageSource *stage, const char *start) {
-    for (size_t i = 0; i < stage->unit.lines.count; i++) {
-        const UnitLine *line = &stage->unit.lines.items[i];
+    for (size_t i = 0; i < stage->preprocessor.lines.count; i++) {
+        const ListedLine *line = &stage->preprocessor.lines.items[i];
         if (line->is_compiled != TRUTH_NO && !line->line->is_added &&
             span_starts_like(line->line->code, span_of(start)))
             return true;

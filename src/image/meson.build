@@ -1,22 +1,18 @@
 sources += files(
   'apng.c',
-  'bloom.c',
   'bmp_read.c',
   'decode.c',
   'deflate.c',
   'file_kind.c',
-  'film.c',
   'image.c',
   'jpeg_read.c',
-  'pixel_art.c',
   'png_read.c',
   'png_rows.c',
   'png_write.c',
   'radiance_read.c',
-  'resolve.c',
+  'sampling.c',
   'stb_decode.c',
   'tga_read.c',
-  'tonemap.c',
 )
 if isal.found()
   sources += files('deflate_literals.c', 'png_stream.c', 'png_unfilter.c')
@@ -32,4 +28,4 @@ if has_library['tinyexr']
 else
   sources += files('exr_absent.c')
 endif
-hot_sources += files('png_rows.c', 'bloom.c', 'film.c', 'resolve.c')
+hot_sources += files('png_rows.c')

@@ -88,7 +88,7 @@ static void check_layer(const Job *job, const Layer *layer, Reader *reader) {
                             layer->shaders.fragment ? "as your shader does not read it"
                                                     : "on a surface that is not lit");
     }
-    if (string_equals(layer->type->table->name, "sprite") && !job->stage.touches.count)
+    if (string_equals(layer->type->table->name, "sprite") && !job->setup.touches.count)
         field_warn_idle(reader, layer->field, "fill_on_touch", "without the job's \"touches\"");
 }
 

@@ -28,16 +28,16 @@ CompareSettings job_compare_settings(const Job *job, Arena *arena) {
 }
 
 static bool set_sizes(Job *job, Field size, Diag *diag) {
-    Stage *stage = &job->stage;
-    double width = fmax(round(stage->size[0] * job->scale), 1);
-    double height = fmax(round(stage->size[1] * job->scale), 1);
-    if (!stage_check_frame_size(width * stage->antialias, height * stage->antialias, size, diag))
+    SceneSetup *setup = &job->setup;
+    double width = fmax(round(setup->size[0] * job->scale), 1);
+    double height = fmax(round(setup->size[1] * job->scale), 1);
+    if (!setup_check_frame_size(width * setup->antialias, height * setup->antialias, size, diag))
         return false;
     job->width = (int)width;
     job->height = (int)height;
-    stage->width = job->width * stage->antialias;
-    stage->height = job->height * stage->antialias;
-    stage->pixel_scale = job->scale * stage->antialias;
+    setup->width = job->width * setup->antialias;
+    setup->height = job->height * setup->antialias;
+    setup->pixel_scale = job->scale * setup->antialias;
     return true;
 }
 
@@ -45,7 +45,7 @@ static bool is_lone_shader(const Job *job) {
     const Layer *layer = job->layers.count == 1 ? job->layers.items[0] : NULL;
     return layer && layer->type == &shader_layer && track_is_always(&job->background, 3, 0) &&
            track_is_always(&layer->opacity, 0, 1) && layer->blend_mode == BLEND_NORMAL &&
-           job->stage.antialias == 1 && !job->finish.is_on;
+           job->setup.antialias == 1 && !job->post.is_on;
 }
 
 static bool load_layers(JobKeys *keys, Reader *reader, Field root, const JobOptions *options) {
@@ -95,7 +95,7 @@ static void start_load(Job *job, Reader *reader, const JobFile *file, const Valu
     const JobOptions *options = file->options;
     Load *load = &job->load;
     *load = (Load){.reader = reader,
-                   .stage = &job->stage,
+                   .setup = &job->setup,
                    .defines = options->defines,
                    .feeds_test_card = file->is_discovered,
                    .has_entry = options->has_entry,
@@ -124,7 +124,7 @@ static bool take_standard_input(Job *job, const JobFile *file, Field root, Short
     if (misuse)
         return diag_error(diag, value_place(given->field.value), "%s", misuse);
     given->picture = picture_file_of_sequence(
-        sequence_of_standard_input(&job->arena, job->stage.size[0], job->stage.size[1]));
+        sequence_of_standard_input(&job->arena, job->setup.size[0], job->setup.size[1]));
     return true;
 }
 
@@ -172,21 +172,21 @@ static void take_size_of_input(Job *job, const JobFile *file) {
                           : file->is_imported && given->count ? &given->items[0].picture.header
                                                               : NULL;
     if (header) {
-        job->stage.size[0] = header->width;
-        job->stage.size[1] = header->height;
+        job->setup.size[0] = header->width;
+        job->setup.size[1] = header->height;
     }
 }
 
 static bool check_totals(const Job *job, Field layers, Diag *diag) {
-    double samples = (double)job->stage.width * job->stage.height;
+    double samples = (double)job->setup.width * job->setup.height;
     double bytes = job->load.gpu_bytes + job->load.grid_bytes +
-                   samples * ((job->has_depth ? 20 : 16) + finish_bytes_per_sample(&job->finish));
+                   samples * ((job->has_depth ? 20 : 16) + post_bytes_per_sample(&job->post));
     bool ok = true;
     if (bytes > (double)LIMIT_GPU_BYTES)
         ok = field_error(
             diag, layers, "the %stargets and textures%s take %.2f GiB; the limit is %d GiB",
             job->load.grid_bytes > 0 ? "gas grids, whose size \"quality\" sets, and the " : "",
-            job->finish.is_on ? ", with finishing," : "", bytes / (1024.0 * MIB),
+            job->post.is_on ? ", with finishing," : "", bytes / (1024.0 * MIB),
             (int)(LIMIT_GPU_BYTES / MIB / 1024));
     if (job->load.particles > LIMIT_PARTICLES)
         ok = field_error(diag, layers, "together they have %.0f particles; the limit is %d",
@@ -214,12 +214,12 @@ static bool become_evaluation(Job *job, Reader *reader, Field expect, const JobO
     job->layers.items = ARENA_NEW(reader->arena, Layer *, 1);
     job->layers.items[0] = expectations_create_layer(reader, job->test.source, &job->test.expect);
     job->layers.count = 1;
-    job->stage.size[0] = MOST_COMPONENTS + 1;
-    job->stage.size[1] = (int)job->test.expect.count;
-    job->stage.antialias = 1;
+    job->setup.size[0] = MOST_COMPONENTS + 1;
+    job->setup.size[1] = (int)job->test.expect.count;
+    job->setup.antialias = 1;
     job->scale = 1;
     job->test.compare.ignore.count = 0;
-    job->finish.is_on = false;
+    job->post.is_on = false;
     return job->layers.items[0] != NULL;
 }
 
@@ -255,12 +255,12 @@ static bool read_job(JobKeys *keys, const JobFile *file, const Job *original, si
     if (!field_has(root, "size") && !expect.value)
         take_size_of_input(job, file);
     if (!field_has(root, "alpha"))
-        job->stage.alpha = options->usual_alpha;
+        job->setup.alpha = options->usual_alpha;
     ok &= set_sizes(job, field_member(&job->arena, root, "size"), diag);
     job->is_lone_shader = expect.value || is_lone_shader(job);
     if (job->is_lone_shader && (expect.value || !field_has(root, "alpha"))) {
-        job->stage.alpha = ALPHA_STORED;
-        job->load.open_alpha = options->usual_alpha == ALPHA_STRAIGHT ? &job->stage.alpha : NULL;
+        job->setup.alpha = ALPHA_STORED;
+        job->load.open_alpha = options->usual_alpha == ALPHA_STRAIGHT ? &job->setup.alpha : NULL;
     }
     if (!job->is_lone_shader)
         job->load.variation &= ~VARIATION_UNCLAMPED;
@@ -278,7 +278,7 @@ static Job *create(const JobFile *file, size_t index, Variation variation, const
     Job *job = &keys->job;
     job->path = file->path;
     job->variation = variation;
-    job->stage.maps = file->options->maps;
+    job->setup.maps = file->options->maps;
     job->case_suffix = job_file_case_suffix(file, index, &job->arena);
     job->name = arena_format(&job->arena, "%s%s", file->name, job->case_suffix);
     job->scale = file->options->scale > 0 ? file->options->scale : 1;

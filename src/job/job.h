@@ -2,8 +2,8 @@
 // changes it.
 #pragma once
 
-#include "job/finish_settings.h"
 #include "job/job_file.h"
+#include "job/post_settings.h"
 #include "job/sheet_settings.h"
 #include "job/test_settings.h"
 #include "layers/layer.h"
@@ -20,11 +20,11 @@ typedef struct Timeline {
 } Timeline;
 
 typedef struct Job {
-    Stage stage;
+    SceneSetup setup;
     Track background;
     Timeline timeline;
     PARAM_ITEMS(Layer *) layers;
-    FinishSettings finish;
+    PostSettings post;
     TestSettings test;
     SheetSettings sheet;
 

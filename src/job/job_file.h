@@ -2,8 +2,8 @@
 #pragma once
 
 #include "glsl/condition.h"
-#include "image/resolve.h"
 #include "job/cases.h"
+#include "post/resolve.h"
 
 // One --set, or one of its short forms.
 typedef struct Override {

@@ -28,7 +28,7 @@ static bool place_layer(Layer *const *list, size_t index, Layers *of_file, Reade
 
 static bool check_member(const Layer *layer, const Job *job, Diag *diag) {
     return !layer->has_feedback || !layer->passes_read_under ||
-           !group_has_own_clock(layer->group, &job->stage) ||
+           !group_has_own_clock(layer->group, &job->setup) ||
            field_error(diag, layer->field,
                        "its feedback reads the layers under it at each of the job's frames, so its "
                        "group can have no \"delay\", \"speed\" or \"time\", and no other \"fps\"");
@@ -67,9 +67,9 @@ static bool take_job(const Loading *loading, Group *group) {
     group->layers.items = other->job.layers.items;
     group->layers.count = other->job.layers.count;
     // With the usual seed of 1 outside, it looks as it does alone.
-    group->stage.seed += other->job.stage.seed - 1;
+    group->setup.seed += other->job.setup.seed - 1;
     if (field_has(group->job, "fps"))
-        group->stage.fps = other->job.stage.fps;
+        group->setup.fps = other->job.setup.fps;
     add_include_dirs(load, other);
     warn_of_left_keys(loading, group);
     return true;
@@ -93,16 +93,16 @@ static bool load_group(Loading *loading, Group *group, Layers *of_file) {
     Load *load = &loading->job->load;
     const Load around = *load;
     size_t first = loading->loaded.count;
-    group->stage = *around.stage;
-    group->stage.seed += group->seed;
-    load->stage = &group->stage;
+    group->setup = *around.setup;
+    group->setup.seed += group->seed;
+    load->setup = &group->setup;
     load->latest_time = group_latest_time(group, around.latest_time);
     bool ok = (!group->job.value || take_job(loading, group)) &&
               load_list(loading, group->layers.items, group->layers.count, group,
                         group->job.value ? &(Layers){0} : of_file);
     if (ok)
         warn_of_idle_order(loading, group, first);
-    load->stage = around.stage;
+    load->setup = around.setup;
     load->latest_time = around.latest_time;
     load->include_dirs = around.include_dirs;
     return ok;

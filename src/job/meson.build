@@ -1,7 +1,6 @@
 sources += files(
   'cases.c',
   'expectations.c',
-  'finish_settings.c',
   'folder_defaults.c',
   'group_jobs.c',
   'idle_keys.c',
@@ -11,6 +10,7 @@ sources += files(
   'job_table.c',
   'opacity.c',
   'override.c',
+  'post_settings.c',
   'sheet_settings.c',
   'template.c',
   'test_settings.c',

@@ -19,7 +19,7 @@ bool job_is_surely_opaque(const Job *job) {
     if (job->is_lone_shader)
         return shader_is_opaque(job->layers.items[0]);
     bool is_opaque = track_is_always(&job->background, 3, 1);
-    for (size_t i = 0; i < job->layers.count && !job->finish.defers_background; i++)
+    for (size_t i = 0; i < job->layers.count && !job->post.defers_background; i++)
         is_opaque &= job->layers.items[i]->blend_mode != BLEND_REPLACE;
     return is_opaque;
 }

@@ -1,7 +1,7 @@
 // A shader that is given with no job, and is meant for a model, is drawn on an icosphere.
 #pragma once
 
-#include "layers/layer.h"
+#include "layers/canvas.h"
 
 // With room for a `shader` layer to become the icosphere.
 size_t bare_3d_layer_size(const LayerType *type);

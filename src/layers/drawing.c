@@ -25,8 +25,8 @@ struct Drawing {
 
 // A pass of another size sees the same moment on its own stage.
 static Scene scene_for_pass(const Pass *pass, const Scene *scene) {
-    Scene own = pass->geometry ? scene_on_stage(scene, &pass->stage) : *scene;
-    own.stage = &pass->stage;
+    Scene own = pass->geometry ? scene_with_setup(scene, &pass->setup) : *scene;
+    own.setup = &pass->setup;
     own.opacity = 1;
     return own;
 }
@@ -40,8 +40,8 @@ static bool create_pass(Drawing *drawing, size_t index, const Scene *scene, Diag
     if (!state->run)
         return false;
     const ShaderOutputs *outputs = &state->run->material.program.source->outputs;
-    TargetSettings settings = {.width = pass->stage.width,
-                               .height = pass->stage.height,
+    TargetSettings settings = {.width = pass->setup.width,
+                               .height = pass->setup.height,
                                .format = pass_gl_format(pass),
                                .more_colors = outputs->count - 1,
                                .has_depth = pass->geometry,

@@ -1,7 +1,7 @@
 // A layer and its passes, made ready to draw on a job's picture.
 #pragma once
 
-#include "layers/layer.h"
+#include "layers/canvas.h"
 
 typedef struct Drawing Drawing;
 

@@ -57,7 +57,7 @@ static bool load_gas(Layer *layer, Load *load) {
     layer->shaders.has_texture = true;
     load->grid_bytes += gas_bytes(spec);
     // The picture, its texture and one side of a six-way map; the depths and their copy.
-    load->gpu_bytes += 5.0 * sizeof(Cell) * load->stage->width * load->stage->height;
+    load->gpu_bytes += 5.0 * sizeof(Cell) * load->setup->width * load->setup->height;
     bool ok = true;
     Field list = field_member(reader->arena, layer->field, "sources");
     for (uint32_t i = 0; i < spec->sources.count; i++) {
@@ -89,9 +89,9 @@ static bool prepare_gas(LayerRun *run, const Scene *scene, Diag *diag) {
     GasRun *state = (GasRun *)run;
     Canvas *canvas = run->canvas;
     Arena *arena = &canvas->gpu.arena;
-    int width = scene->stage->width;
-    int height = scene->stage->height;
-    gas_init(&state->gas, spec, stage_random_key(scene->stage), canvas_parallel(canvas), arena);
+    int width = scene->setup->width;
+    int height = scene->setup->height;
+    gas_init(&state->gas, spec, setup_random_key(scene->setup), canvas_parallel(canvas), arena);
     lighting_init(&state->lighting, &state->gas.runs[0].matter.shape, arena);
     state->pixels = ARENA_NEW(arena, Cell, (size_t)width * (size_t)height);
     state->picture = (Texture){GL_TEXTURE_2D, GL_RGBA32F, width, height, .slices = 1};

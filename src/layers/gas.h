@@ -2,7 +2,7 @@
 #pragma once
 
 #include "gas/march.h"
-#include "layers/layer.h"
+#include "layers/canvas.h"
 
 typedef struct GasLayer {
     Layer layer;

@@ -39,7 +39,7 @@ static void find_to_clip(const Scene *scene, mat4 to_clip) {
 }
 
 static GasView view_of(const Scene *scene) {
-    GasView view = {.width = scene->stage->width, .height = scene->stage->height};
+    GasView view = {.width = scene->setup->width, .height = scene->setup->height};
     mat4 matrix;
     find_to_clip(scene, matrix);
     set_columns(view.to_clip, matrix);

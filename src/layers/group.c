@@ -82,7 +82,7 @@ Scene group_scene(const Group *group, const Scene *job_scene) {
     Scene scene = *job_scene;
     if (!group)
         return scene;
-    scene.stage = &group->stage;
+    scene.setup = &group->setup;
     scene_set_time(&scene, members_time(group, job_scene->time),
                    members_time(group, job_scene->frame_time));
     // A group's own keys go by the clock around it.
@@ -136,10 +136,10 @@ double group_latest_time(const Group *group, double latest) {
     return latest;
 }
 
-bool group_has_own_clock(const Group *group, const Stage *job_stage) {
+bool group_has_own_clock(const Group *group, const SceneSetup *job_setup) {
     return group && (group->delay != 0 || group->speed != 1 || group->time.key_count ||
-                     group->stage.fps != job_stage->fps ||
-                     group_has_own_clock(group->layer.group, job_stage));
+                     group->setup.fps != job_setup->fps ||
+                     group_has_own_clock(group->layer.group, job_setup));
 }
 
 bool group_places(const Group *group) {

@@ -14,7 +14,7 @@ typedef struct Group {
     double seed;
     ParticleOrder order;
 
-    Stage stage; // the job's, with the members' seed and rate
+    SceneSetup setup; // the job's, with the members' seed and rate
 } Group;
 
 extern const LayerType group_layer;
@@ -34,7 +34,7 @@ double group_job_time(const Group *group, double time);
 double group_latest_time(const Group *group, double latest);
 
 // Whether the members' frames are other than the job's.
-bool group_has_own_clock(const Group *group, const Stage *job_stage);
+bool group_has_own_clock(const Group *group, const SceneSetup *job_setup);
 
 // Whether it, or a group around it, ever moves, turns or scales its members.
 bool group_places(const Group *group);

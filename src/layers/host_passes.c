@@ -18,11 +18,12 @@ typedef struct Plan {
 
 // Dead lines count too: a pass is asked for by an #if that is false until the pass is made.
 static void find_macros(Plan *plan) {
-    const Unit *unit = &plan->layer->shaders.source->stages[STAGE_FRAGMENT].unit;
-    for (size_t i = 0; i < unit->lines.count; i++) {
+    const Preprocessor *preprocessor =
+        &plan->layer->shaders.source->stages[STAGE_FRAGMENT].preprocessor;
+    for (size_t i = 0; i < preprocessor->lines.count; i++) {
         Span name;
         Span rest;
-        if (!line_directive(unit->lines.items[i].line, &name, &rest))
+        if (!line_directive(preprocessor->lines.items[i].line, &name, &rest))
             continue;
         if (span_is(name, "define"))
             name_map_set(plan->arena, &plan->defined, span_take_token(&rest), plan);

@@ -141,18 +141,3 @@ void layer_load_texture(Layer *layer, Load *load, const PictureFile *file, bool 
     layer->shaders.has_texture = true;
     material_spec_define(&layer->shaders, "GLBAKE_TEXTURED");
 }
-
-// Floats, since drivers filter bytes each in their own way, and bytes cannot be premultiplied.
-bool layer_prepare_texture(LayerRun *run, const PictureFile *file, Sampling sampling, Diag *diag) {
-    if (!file->source)
-        return true;
-    Picture picture = picture_of_file(file);
-    picture.clock = run->layer->group;
-    TextureForm form = {.target = GL_TEXTURE_2D,
-                        .format = GL_RGBA32F,
-                        .has_mipmaps = sampling.mipmaps,
-                        .premultiply = material_spec_premultiplies(&run->layer->shaders)};
-    run->texture = texture_cache_get(&run->canvas->textures, &picture, form, diag);
-    run->sampler = sampler_create(&run->canvas->gpu, sampling);
-    return run->texture != NULL;
-}

@@ -2,10 +2,7 @@
 // line in registry.c.
 #pragma once
 
-#include "base/parallel.h"
-#include "base/steps.h"
-#include "gl/target.h"
-#include "material/material.h"
+#include "material/material_spec.h"
 
 typedef enum BlendMode {
     BLEND_NORMAL,
@@ -57,53 +54,16 @@ bool layer_check_name(Reader *reader, Field object, void *out);
 extern const Param layer_item;
 #define LAYER_LIST_PARAM .item = &layer_item, .item_size = sizeof(Layer *), .max = LIMIT_LAYERS
 
-// Shown what each layer and each step of a pass wrote, with nothing else in the target.
-typedef struct Inspector {
-    void (*look)(void *context, const MaterialSpec *shaders, const Target *target);
-    void *context;
-} Inspector;
-
-// What the layers of one job draw with.
-typedef struct Canvas {
-    Gpu gpu;
-    TextureCache textures;
-    Copier copier;
-    Target target;
-    bool can_blend;      // false where the one layer goes straight into bytes
-    Inspector inspector; // usually zeroed
-    Texture billows;     // shared by layers of particles; the first that needs it makes it
-    Target spare;        // only for inspecting
-
-    // For layers that work on the processor.
-    Parallel *parallel; // read it through canvas_parallel
-    StepWatcher watcher;
-} Canvas;
-
-// Stepping so few takes far less time than drawing them, so each context can do it for itself. More
-// are stepped once, on all cores.
-enum { FEW_STEPPED_PARTICLES = 5000 };
-
-// The first layer that needs the threads starts them.
-Parallel *canvas_parallel(Canvas *canvas);
-
-// A layer made ready to draw. Each type's own run struct starts with one.
-typedef struct LayerRun {
-    const Layer *layer;
-    Canvas *canvas;
-    Material material;
-    VertexArray vertices;
-    const Texture *texture; // the "texture" builtin, or NULL
-    GLuint sampler;
-    int cube_face; // being drawn, in a cube pass
-    vec4 color;    // the "color" builtin, straight; also there for a constant attribute
-} LayerRun;
+// What drawing needs is in canvas.h, so that loading a job needs no GL header.
+typedef struct LayerRun LayerRun;
+typedef struct Builtins Builtins;
 
 typedef struct LayerType {
     const ParamTable *table; // its name is the type's
     size_t layer_size, run_size;
     const char *vertex_shader, *fragment_shader; // files in shaders/
     bool writes_depth;
-    bool gives_maps;    // it is drawn again for each of the stage's, at the same time; see maps.h
+    bool gives_maps;    // it is drawn again for each map, at the same time; see maps.h
     bool covers_target; // and so its texture coordinates start where its host's do
 
     // Once the keys are read, with no GL: counts what it will need, and chooses shader variants.
@@ -135,9 +95,6 @@ bool layer_build_shaders(Layer *layer, Load *load);
 
 // For a type's `load`: its own picture, with (0, 0) at the top left.
 void layer_load_texture(Layer *layer, Load *load, const PictureFile *file, bool has_mipmaps);
-
-// For a type's `prepare`: the same picture.
-bool layer_prepare_texture(LayerRun *run, const PictureFile *file, Sampling sampling, Diag *diag);
 
 // Its own, or those of its passes.
 bool layer_has_users_shaders(const Layer *layer);

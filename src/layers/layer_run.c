@@ -31,7 +31,7 @@ static void gather_builtins(LayerRun *run, const Scene *scene, Builtins *builtin
     if (scene->next)
         gather_own_builtins(run, scene->next, &next);
     gather_own_builtins(run, scene, builtins);
-    if (scene->stage->maps)
+    if (scene->setup->maps)
         layer_add_map_builtins(run->layer, scene, scene->next ? &next : builtins, builtins);
 }
 
@@ -56,7 +56,7 @@ bool layer_run_bind(LayerRun *run, PassResult *passes, const Scene *scene, Diag 
                            .passes = passes,
                            .under = &canvas->target,
                            .bottom_first = layer_is_bottom_first(run->layer),
-                           .job_key = stage_random_key(scene->stage),
+                           .job_key = setup_random_key(scene->setup),
                            .clock = run->layer->group};
     bool ok = material_bind(&run->material, &setup, diag);
     ok &= material_link_attributes(&run->material, shaders, &run->vertices, diag);
@@ -92,4 +92,19 @@ Parallel *canvas_parallel(Canvas *canvas) {
     if (!canvas->parallel)
         canvas->parallel = parallel_create(MIN(machine_cores(), MOST_THREADS));
     return canvas->parallel;
+}
+
+// Floats, since drivers filter bytes each in their own way, and bytes cannot be premultiplied.
+bool layer_prepare_texture(LayerRun *run, const PictureFile *file, Sampling sampling, Diag *diag) {
+    if (!file->source)
+        return true;
+    Picture picture = picture_of_file(file);
+    picture.clock = run->layer->group;
+    TextureForm form = {.target = GL_TEXTURE_2D,
+                        .format = GL_RGBA32F,
+                        .has_mipmaps = sampling.mipmaps,
+                        .premultiply = material_spec_premultiplies(&run->layer->shaders)};
+    run->texture = texture_cache_get(&run->canvas->textures, &picture, form, diag);
+    run->sampler = sampler_create(&run->canvas->gpu, sampling);
+    return run->texture != NULL;
 }

@@ -1,7 +1,7 @@
 // The steps of drawing one layer's own geometry, on the picture or in a pass.
 #pragma once
 
-#include "layers/layer.h"
+#include "layers/canvas.h"
 
 // Makes its vertices and compiles its shaders. The run lives in the canvas's arena. NULL after
 // reporting why not.

@@ -1,7 +1,7 @@
 // The light of icospheres and models. shaders/light.glsl reads it.
 #pragma once
 
-#include "material/builtins.h"
+#include "binding/builtins.h"
 
 typedef enum Shading { SHADING_SMOOTH, SHADING_FLAT, SHADING_UNLIT } Shading;
 

@@ -19,7 +19,7 @@ static const char *objection(const Layer *layer, Arena *arena) {
 }
 
 bool layer_load_maps(Layer *layer, Load *load) {
-    if (!load->stage->maps || is_never_visible(layer))
+    if (!load->setup->maps || is_never_visible(layer))
         return true;
     Arena *arena = load->reader->arena;
     const char *why = objection(layer, arena);

@@ -2,7 +2,7 @@
 // fragment shader that writes what shaders/maps.glsl describes.
 #pragma once
 
-#include "layers/layer.h"
+#include "layers/canvas.h"
 
 // Before its shaders are built. Refuses a layer that shows and cannot give maps.
 bool layer_load_maps(Layer *layer, Load *load);

@@ -221,7 +221,7 @@ static void add_mesh_builtins(LayerRun *run, const Scene *scene, Builtins *built
     object3d_matrix(&mesh->object, scene->time, matrix);
     object3d_add_builtins(run, scene, matrix, builtins);
     builtins_set_number(builtins, "point_size",
-                        track_number(&mesh->point_size, scene->time) * scene->stage->pixel_scale);
+                        track_number(&mesh->point_size, scene->time) * scene->setup->pixel_scale);
 }
 
 static void draw_mesh(LayerRun *run, const Scene *scene) {

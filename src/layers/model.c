@@ -119,7 +119,7 @@ static bool load_model(Layer *layer, Load *load) {
     count_pictures(self, load);
     load->gpu_bytes += (double)self->model.vertex_count * sizeof(ModelVertex) +
                        (double)self->model.index_count * sizeof(uint32_t);
-    self->view = load->stage;
+    self->view = load->setup;
     material_spec_define(shaders, "GLBAKE_HAS_TEXCOORD");
     material_spec_define(shaders, "GLBAKE_HAS_COLOR");
     material_spec_define(shaders, "GLBAKE_HAS_NORMAL");

@@ -18,7 +18,7 @@ typedef struct ModelLayer {
     bool sets_cull, sets_filter, sets_mipmaps;
     Model model;
     PictureFile (*pictures)[MAP_COUNT]; // for each material
-    const Stage *view; // the job's, which a pass of another size is fitted to as well
+    const SceneSetup *view; // the job's, which a pass of another size is fitted to as well
 } ModelLayer;
 
 typedef struct BoundMap {

@@ -110,7 +110,7 @@ static void place_model(const ModelLayer *self, double time, mat4 matrix) {
     object3d_matrix(&self->object, time, matrix);
     if (!self->fit)
         return;
-    const Stage *view = self->view;
+    const SceneSetup *view = self->view;
     double radius = camera_visible_radius(&view->camera, 0, (double)view->size[0] / view->size[1]);
     if (isnormal(self->model.radius))
         glm_scale_uni(matrix, (float)(FITTED_SHARE * radius / self->model.radius));
@@ -131,7 +131,7 @@ void model_add_builtins(LayerRun *run, const Scene *scene, Builtins *builtins) {
     object3d_add_builtins(run, scene, matrix, builtins);
     light_add_builtins(&self->light, scene, builtins);
     builtins_set_number(builtins, "point_size",
-                        track_number(&self->point_size, scene->time) * scene->stage->pixel_scale);
+                        track_number(&self->point_size, scene->time) * scene->setup->pixel_scale);
 
     const ModelMaterial *material = &self->model.materials.items[state->part->material];
     const BoundMap *maps = state->maps[state->part->material];
@@ -142,7 +142,7 @@ void model_add_builtins(LayerRun *run, const Scene *scene, Builtins *builtins) {
     builtins_set_number(builtins, "alpha_cutoff",
                         material->coverage == COVERAGE_MASK ? material->cutoff : 0);
     builtins_set_number(builtins, "is_lit", state->part->has_normals && !material->is_unlit);
-    if (scene->stage->maps)
+    if (scene->setup->maps)
         builtins_set_number(builtins, "has_normals", state->part->has_normals);
 }
 

@@ -48,7 +48,7 @@ bool object3d_check_width(const Layer *layer, const char *key, const Track *widt
     double least = 0;
     double most = 0;
     track_bounds(width, 0, &least, &most);
-    most *= load->stage->pixel_scale;
+    most *= load->setup->pixel_scale;
     return most <= WIDEST_LINE || !field_has(layer->field, key) ||
            field_error(load->reader->diag, field_member(load->reader->arena, layer->field, key),
                        "with scale and antialias this is %g samples; the limit is %d", most,
@@ -75,7 +75,7 @@ void object3d_begin_draw(const Object3d *object, const Scene *scene, Cull cull) 
     gl.FrontFace((scale[0] * scale[1] * scale[2] < 0) != scene->is_mirrored ? GL_CW : GL_CCW);
     gl_switch(GL_CULL_FACE, cull != CULL_NONE);
     gl.CullFace(cull == CULL_FRONT ? GL_FRONT : GL_BACK);
-    double width = track_number(&object->line_width, scene->time) * scene->stage->pixel_scale;
+    double width = track_number(&object->line_width, scene->time) * scene->setup->pixel_scale;
     gl.LineWidth((float)fmax(round(width), 1));
 }
 

@@ -1,7 +1,7 @@
 // What icospheres, meshes and models share: a place in the world, a colour, a texture, and depth.
 #pragma once
 
-#include "layers/layer.h"
+#include "layers/canvas.h"
 
 // In samples: the widest line, and the largest point, that llvmpipe draws.
 enum { WIDEST_LINE = 255 };

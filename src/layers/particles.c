@@ -32,14 +32,14 @@ static void fit_user_shaders(ParticlesLayer *self) {
 // small, on whole pixels of a picture this small, covers exactly what they would.
 enum { LARGEST_POINT = 64, LARGEST_SIDE_FOR_POINTS = 8192 };
 
-static void allow_points(ParticlesLayer *self, const Stage *stage) {
+static void allow_points(ParticlesLayer *self, const SceneSetup *setup) {
     double largest = 0;
     track_bounds(&self->point_size, 0, &(double){0}, &largest);
     // An ease may overshoot its keys.
-    largest *= stage->pixel_scale * (track_is_constant(&self->point_size) ? 1 : 2);
+    largest *= setup->pixel_scale * (track_is_constant(&self->point_size) ? 1 : 2);
     self->may_be_points = !self->is_effect && !material_spec_is_users(&self->layer.shaders) &&
                           !self->layer.passes.count && largest <= LARGEST_POINT &&
-                          MAX(stage->width, stage->height) <= LARGEST_SIDE_FOR_POINTS;
+                          MAX(setup->width, setup->height) <= LARGEST_SIDE_FOR_POINTS;
     if (self->may_be_points)
         material_spec_define(&self->layer.shaders, "GLBAKE_MAY_BE_POINT");
 }
@@ -86,13 +86,13 @@ static bool load_particles(Layer *layer, Load *load) {
         particles_warn_if_never_born(self, load->reader);
     }
     // Only an effect knows where each particle goes next, by following a second copy of them.
-    self->is_effect |= load->stage->maps && !material_spec_is_users(&layer->shaders);
-    if (is_linked && load->stage->maps & 1U << CHANNEL_MOTION)
+    self->is_effect |= load->setup->maps && !material_spec_is_users(&layer->shaders);
+    if (is_linked && load->setup->maps & 1U << CHANNEL_MOTION)
         particles_count_cost(&self->spec, 0, load);
     if (!field_has(layer->field, "seed"))
         self->spec.seed = layer->ordinal;
     fit_user_shaders(self);
-    allow_points(self, load->stage);
+    allow_points(self, load->setup);
     if (self->is_effect)
         effect_load(self, load);
     return is_linked;
@@ -161,7 +161,7 @@ static void write_velocities(const ParticlesLayer *self, const ParticlesRun *sta
 static void update_particles(LayerRun *run, const Scene *scene) {
     const ParticlesLayer *self = (const ParticlesLayer *)run->layer;
     ParticlesRun *state = (ParticlesRun *)run;
-    Burst burst = spec_burst(&self->spec, stage_random_key(scene->stage), scene->time);
+    Burst burst = spec_burst(&self->spec, setup_random_key(scene->setup), scene->time);
     if (self->is_effect || (state->is_built && burst_equals(&burst, &state->built)))
         return;
     state->built = burst;
@@ -182,7 +182,7 @@ static void add_particles_builtins(LayerRun *run, const Scene *scene, Builtins *
     builtins_set_number(builtins, "period", period);
     builtins_set_track(builtins, "gravity", &self->spec.gravity, time);
     builtins_set_number(builtins, "point_size",
-                        track_number(&self->point_size, time) * scene->stage->pixel_scale);
+                        track_number(&self->point_size, time) * scene->setup->pixel_scale);
     if (self->may_be_points)
         builtins_set_number(builtins, "viewport_margin", viewport_margin(run));
     track_floats(&self->spec.color, time, run->color);
@@ -207,10 +207,10 @@ static void draw_particles(LayerRun *run, const Scene *scene) {
     }
     int margin = viewport_margin(run);
     if (margin) {
-        const Stage *stage = scene->stage;
-        gl.Viewport(-margin, -margin, stage->width + 2 * margin, stage->height + 2 * margin);
+        const SceneSetup *setup = scene->setup;
+        gl.Viewport(-margin, -margin, setup->width + 2 * margin, setup->height + 2 * margin);
         vertex_array_draw(&run->vertices, GL_POINTS, count);
-        gl.Viewport(0, 0, stage->width, stage->height);
+        gl.Viewport(0, 0, setup->width, setup->height);
         return;
     }
     for (size_t first = 0; first < count; first += BATCH) {

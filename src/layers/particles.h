@@ -3,7 +3,7 @@
 // particle's quad for each frame, so that any curve can shape it and no driver can round it.
 #pragma once
 
-#include "layers/layer.h"
+#include "layers/canvas.h"
 #include "particles/system.h"
 
 // As many quads as 16-bit indices reach. Every batch shares one set of indices and corners.

@@ -1,13 +1,13 @@
 // Draws a particles layer that has any of the richer keys.
 #include "base/machine.h"
-#include "geometry/billows.h"
+#include "geometry/smoke_noise.h"
 #include "layers/particles_motion.h"
 
 #include <stdlib.h>
 
 enum { HEAT_STEPS = 256 };
 
-static bool uses_billows(const ParticlesLayer *self) {
+static bool uses_smoke_noise(const ParticlesLayer *self) {
     return self->shape == PARTICLE_PUFF || self->shape == PARTICLE_RING ||
            self->shape == PARTICLE_STAR || self->ribbon.is_on;
 }
@@ -39,9 +39,9 @@ static Texture float_texture(Gpu *gpu, int width, int height, const void *texels
 
 static void make_tables(ParticlesRun *state, const ParticlesLayer *self) {
     Gpu *gpu = &state->run.canvas->gpu;
-    Texture *billows = &state->run.canvas->billows;
-    if (!billows->id)
-        *billows = float_texture(gpu, BILLOWS_SIDE, BILLOWS_SIDE, billows_get());
+    Texture *smoke_noise = &state->run.canvas->smoke_noise;
+    if (!smoke_noise->id)
+        *smoke_noise = float_texture(gpu, SMOKE_NOISE_SIDE, SMOKE_NOISE_SIDE, smoke_noise_get());
     float colors[HEAT_STEPS][4];
     for (int i = 0; i < HEAT_STEPS; i++)
         track_floats(&self->heat_colors, i / (HEAT_STEPS - 1.0), colors[i]);
@@ -66,11 +66,11 @@ bool effect_prepare(ParticlesRun *state, const Scene *scene, Diag *diag) {
     if (self->ribbon.is_on)
         state->joints =
             ARENA_NEW(&run->canvas->gpu.arena, RibbonJoint, (size_t)self->ribbon.segments + 1);
-    particle_system_init(&state->system, &self->spec, stage_random_key(scene->stage),
+    particle_system_init(&state->system, &self->spec, setup_random_key(scene->setup),
                          &run->canvas->gpu.arena);
-    if (scene->stage->maps)
+    if (scene->setup->maps)
         state->ahead = lookahead_create(state, scene);
-    if (uses_billows(self))
+    if (uses_smoke_noise(self))
         make_tables(state, self);
     return layer_prepare_texture(run, &self->texture, (Sampling){.filter = self->filter}, diag);
 }
@@ -84,12 +84,13 @@ void effect_add_builtins(const ParticlesRun *state, const Scene *scene, Builtins
                                (float)picture->height / rows};
     builtins_set(builtins, "flipbook", flipbook, 4);
     builtins_set_number(builtins, "detail", self->detail);
-    if (scene->stage->maps)
+    if (scene->setup->maps)
         builtins_set_number(builtins, "next_roll",
                             scene->next ? (scene->next->time - scene->time) * self->roll : 0);
-    if (!uses_billows(self))
+    if (!uses_smoke_noise(self))
         return;
-    builtins_set_texture(builtins, "billows", &state->run.canvas->billows, state->table_sampler);
+    builtins_set_texture(builtins, "billows", &state->run.canvas->smoke_noise,
+                         state->table_sampler);
     builtins_set_texture(builtins, "heat_colors", &state->heat_colors, state->table_sampler);
 }
 

@@ -12,9 +12,9 @@ Lookahead *lookahead_create(ParticlesRun *state, const Scene *scene) {
     Lookahead *ahead = ARENA_NEW(arena, Lookahead, 1);
     ahead->buffer = vertex_array_add_buffer(&state->run.vertices, &next_clip, 1);
     ahead->clips = ARENA_NEW(arena, vec4, state->batch_size * CORNERS);
-    if (!(scene->stage->maps & 1U << CHANNEL_MOTION))
+    if (!(scene->setup->maps & 1U << CHANNEL_MOTION))
         return ahead;
-    particle_system_init(&ahead->system, &self->spec, stage_random_key(scene->stage), arena);
+    particle_system_init(&ahead->system, &self->spec, setup_random_key(scene->setup), arena);
     if (self->ribbon.is_on)
         ahead->joints = ARENA_NEW(arena, RibbonJoint, (size_t)self->ribbon.segments + 1);
     return ahead;
@@ -77,7 +77,7 @@ static float sliding_share(const EffectFrame *frame, const EffectVertex now[2],
     glm_vec3_center((float *)now[0].position, (float *)now[1].position, center);
     float stray = glm_vec3_distance(center, (float *)next->center) *
                   glm_vec3_distance(across[0], across[1]) / 2;
-    float pixel = effect_sample_width(frame, center) * (float)frame->scene->stage->antialias;
+    float pixel = effect_sample_width(frame, center) * (float)frame->scene->setup->antialias;
     return stray > MOST_STRAY * pixel ? MOST_STRAY * pixel / stray : 1;
 }
 

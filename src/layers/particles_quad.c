@@ -143,7 +143,7 @@ float effect_sample_width(const EffectFrame *frame, const float position[3]) {
     const Scene *scene = frame->scene;
     float clip[4];
     to_clip(frame, position, clip);
-    return fabsf(2 * clip[3] / scene->projection[1][1]) / (float)scene->stage->height;
+    return fabsf(2 * clip[3] / scene->projection[1][1]) / (float)scene->setup->height;
 }
 
 void effect_keep_visible(float sample_width, float *half, EffectVertex *vertex) {
@@ -160,8 +160,8 @@ static void keep_visible(const EffectFrame *frame, Quad *quad, EffectVertex *ver
     vertex->pattern[3] = glm_clamp(sample / fminf(quad->half[0], quad->half[1]), 1e-4F, 1);
 }
 
-static void snap(const Stage *stage, VertexGrid grid, float clip[4]) {
-    const int sides[2] = {stage->width, stage->height};
+static void snap(const SceneSetup *setup, VertexGrid grid, float clip[4]) {
+    const int sides[2] = {setup->width, setup->height};
     for (int i = 0; i < 2 && clip[3] > 0; i++) {
         double steps = sides[i] / 2.0 * STEPS_IN_A_SAMPLE;
         double at = (double)clip[i] / clip[3] * steps;
@@ -173,7 +173,7 @@ static void snap(const Stage *stage, VertexGrid grid, float clip[4]) {
 
 bool effect_project(const EffectFrame *frame, VertexGrid grid, EffectVertex *vertex) {
     to_clip(frame, vertex->position, vertex->clip);
-    snap(frame->scene->stage, grid, vertex->clip);
+    snap(frame->scene->setup, grid, vertex->clip);
     bool is_finite = true;
     for (int i = 0; i < 4; i++)
         is_finite &= isfinite(vertex->clip[i]) && isfinite(vertex->color[i]);

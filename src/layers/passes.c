@@ -153,7 +153,7 @@ static bool look_up_side(const Sizing *sizing, const char *name, double *number)
     if (uniform && uniform->kind == SPEC_PICTURE)
         *number = is_width ? uniform->picture.width : uniform->picture.height;
     else if (other < sizing->pass)
-        *number = is_width ? other->stage.width : other->stage.height;
+        *number = is_width ? other->setup.width : other->setup.height;
     else
         return false;
     return true;
@@ -161,10 +161,10 @@ static bool look_up_side(const Sizing *sizing, const char *name, double *number)
 
 static const char *look_up(void *context, const char *name, double *number) {
     const Sizing *sizing = context;
-    const Stage *stage = sizing->load->stage;
+    const SceneSetup *setup = sizing->load->setup;
     Arena *arena = sizing->load->reader->arena;
     if (string_equals(name, "WIDTH") || string_equals(name, "HEIGHT")) {
-        *number = *name == 'W' ? stage->width : stage->height;
+        *number = *name == 'W' ? setup->width : setup->height;
         return NULL;
     }
     const UniformSpec *uniform = material_spec_find(&sizing->pass->drawn->shaders, name);
@@ -191,20 +191,20 @@ static bool evaluate_side(Sizing sizing, Field field, double *side) {
 
 // This follows the building of its shaders, which finds their uniforms and pictures.
 static bool size_pass(const Layer *layer, Pass *pass, Load *load) {
-    const Stage *stage = load->stage;
-    double width = pass->size[0] > 0 ? pass->size[0] : fmax(round(stage->width * pass->scale), 1);
-    double height = pass->size[1] > 0 ? pass->size[1] : fmax(round(stage->height * pass->scale), 1);
-    pass->stage = *stage;
+    const SceneSetup *setup = load->setup;
+    double width = pass->size[0] > 0 ? pass->size[0] : fmax(round(setup->width * pass->scale), 1);
+    double height = pass->size[1] > 0 ? pass->size[1] : fmax(round(setup->height * pass->scale), 1);
+    pass->setup = *setup;
     // Bytes cannot hold what an inspection looks for.
     if ((load->variation & VARIATION_RAW) && pass->format >= PASS_RGBA8)
         pass->format = PASS_RGBA32F;
     if (!evaluate_side((Sizing){layer, pass, load}, pass->width, &width) ||
         !evaluate_side((Sizing){layer, pass, load}, pass->height, &height) ||
-        !stage_check_frame_size(width, height, pass->shaders.field, load->reader->diag))
+        !setup_check_frame_size(width, height, pass->shaders.field, load->reader->diag))
         return false;
-    pass->stage.width = (int)width;
-    pass->stage.height = (int)height;
-    pass->stage.pixel_scale *= pass->geometry ? width / stage->width : 1;
+    pass->setup.width = (int)width;
+    pass->setup.height = (int)height;
+    pass->setup.pixel_scale *= pass->geometry ? width / setup->width : 1;
     return true;
 }
 
@@ -273,7 +273,7 @@ static void note_reads(Layer *layer, const MaterialSpec *shaders, size_t reader,
         // It may be read through a copy.
         if (uniform->reads_depth || uniform->flip_y || !shaders->covers_target ||
             shaders->host->origin != ORIGIN_BOTTOM_LEFT)
-            load->gpu_bytes += 16.0 * read->stage.width * read->stage.height;
+            load->gpu_bytes += 16.0 * read->setup.width * read->setup.height;
     }
 }
 
@@ -302,7 +302,8 @@ bool passes_check_linked(const Layer *layer, const MaterialSpec *shaders,
                 "does not compile at its host's first; give the layer \"glsl_version\": "
                 "\"%s\"",
                 uniform->name,
-                glsl_version_name(&diag->arena, linked->stages[STAGE_FRAGMENT].unit.version));
+                glsl_version_name(&diag->arena,
+                                  linked->stages[STAGE_FRAGMENT].preprocessor.version));
     }
     return true;
 }
@@ -310,7 +311,7 @@ bool passes_check_linked(const Layer *layer, const MaterialSpec *shaders,
 static double count_bytes(const Pass *pass) {
     double colors = fmax((double)pass->drawn->shaders.source->outputs.count, 1) *
                     (const int[]){16, 8, 4, 4}[pass->format] * (pass->has_mipmaps ? 4.0 / 3 : 1);
-    return (colors + 4 * pass->geometry) * pass->stage.width * pass->stage.height *
+    return (colors + 4 * pass->geometry) * pass->setup.width * pass->setup.height *
            (pass->cube ? 6 : 1) * (pass->swaps ? 2 : 1);
 }
 
@@ -325,7 +326,7 @@ static bool add_up(Layer *layer, Load *load) {
         pass->swaps |= pass->keeps;
         load->gpu_bytes += count_bytes(pass);
     }
-    double steps = stage_frame_number(load->stage, load->latest_time) + 1;
+    double steps = setup_frame_number(load->setup, load->latest_time) + 1;
     return !layer->has_feedback || steps <= LIMIT_FRAMES ||
            field_error(load->reader->diag, layer->field,
                        "its feedback takes %.0f steps to reach %.15g seconds; the limit is %d",
@@ -350,7 +351,7 @@ static bool load_stand_in(Layer *layer, Load *load) {
     UniformSpec shown = uniform_spec_start("glbake_shown", layer->output.field, SPEC_PASS);
     shown.text = pass->name;
     shown.output = layer->output.output;
-    if (pass->stage.width == load->stage->width && pass->stage.height == load->stage->height)
+    if (pass->setup.width == load->setup->width && pass->setup.height == load->setup->height)
         shown.filter = FILTER_NEAREST;
     *LIST_PUSH(reader->arena, &stand_in->shaders.defaults) = shown;
     if (pass_is_premultiplied(pass))

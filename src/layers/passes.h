@@ -1,7 +1,7 @@
 // The passes of a layer: pictures drawn first, into targets of their own, for uniforms to read.
 #pragma once
 
-#include "layers/layer.h"
+#include "layers/canvas.h"
 
 typedef enum PassFormat { PASS_RGBA32F, PASS_RGBA16F, PASS_RGBA8, PASS_SRGBA8 } PassFormat;
 
@@ -14,8 +14,8 @@ typedef struct Pass {
     bool geometry, cube, blend, clear;
     bool is_hosts;
 
-    Layer *drawn; // a `shader` layer, or for `geometry` a copy of its own layer
-    Stage stage;  // the job's, at the size of the pass
+    Layer *drawn;     // a `shader` layer, or for `geometry` a copy of its own layer
+    SceneSetup setup; // the job's, at the size of the pass
     size_t over_index;
     bool keeps; // what it does not draw stays from an earlier step
     bool swaps; // between two targets

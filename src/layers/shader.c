@@ -1,4 +1,4 @@
-#include "layers/layer.h"
+#include "layers/canvas.h"
 
 static bool check_shader(Reader *reader, Field object, void *out) {
     return ((Layer *)out)->shaders.fragment ||

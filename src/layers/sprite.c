@@ -82,7 +82,7 @@ typedef struct Rectangle {
     double center[2], across[2], down[2];
 } Rectangle;
 
-static Rectangle rectangle_at(const SpriteLayer *sprite, const Stage *stage, double time) {
+static Rectangle rectangle_at(const SpriteLayer *sprite, const SceneSetup *setup, double time) {
     double scale[2];
     double sine = 0;
     double cosine = 0;
@@ -101,7 +101,7 @@ static Rectangle rectangle_at(const SpriteLayer *sprite, const Stage *stage, dou
     for (int axis = 0; axis < 2; axis++) {
         double extent =
             is_steady ? fabs(rectangle.across[axis] + rectangle.down[axis]) : size[axis];
-        rectangle.center[axis] = floor((stage->size[axis] - extent) / 2) + extent / 2;
+        rectangle.center[axis] = floor((setup->size[axis] - extent) / 2) + extent / 2;
     }
     return rectangle;
 }
@@ -114,21 +114,21 @@ static bool is_within(const double side[2], const double offset[2]) {
     return along >= -half && along < half;
 }
 
-static bool contains(const SpriteLayer *sprite, const Stage *stage, double time,
+static bool contains(const SpriteLayer *sprite, const SceneSetup *setup, double time,
                      const double at[2]) {
-    Rectangle rectangle = rectangle_at(sprite, stage, time);
+    Rectangle rectangle = rectangle_at(sprite, setup, time);
     const double offset[2] = {at[0] - rectangle.center[0], at[1] - rectangle.center[1]};
     return is_within(rectangle.across, offset) && is_within(rectangle.down, offset);
 }
 
 static bool is_filled(const SpriteLayer *sprite, const Scene *scene) {
-    const Stage *stage = scene->stage;
+    const SceneSetup *setup = scene->setup;
     bool fill = track_switch(&sprite->fill, scene->time);
-    for (size_t i = 0; i < stage->touches.count && sprite->fill_on_touch; i++) {
-        const Touch *touch = &stage->touches.items[i];
+    for (size_t i = 0; i < setup->touches.count && sprite->fill_on_touch; i++) {
+        const Touch *touch = &setup->touches.items[i];
         fill ^= touch->until <= scene->time + TIME_EPSILON &&
-                contains(sprite, stage, touch->time, touch->at) &&
-                contains(sprite, stage, touch->until, touch->to);
+                contains(sprite, setup, touch->time, touch->at) &&
+                contains(sprite, setup, touch->until, touch->to);
     }
     return fill;
 }
@@ -160,8 +160,8 @@ static void update_sprite(LayerRun *run, const Scene *scene) {
     static const float corners[6][2] = {{0, 0}, {0, 1}, {1, 0}, {1, 0}, {0, 1}, {1, 1}};
     const SpriteLayer *sprite = (const SpriteLayer *)run->layer;
     const MaterialSpec *shaders = &sprite->layer.shaders;
-    const Stage *stage = scene->stage;
-    Rectangle rectangle = rectangle_at(sprite, stage, scene->time);
+    const SceneSetup *setup = scene->setup;
+    Rectangle rectangle = rectangle_at(sprite, setup, scene->time);
     vec4 color;
     track_floats(&sprite->color, scene->time, color);
     if (shaders->fragment && shaders->host->premultiplied && material_spec_premultiplies(shaders))
@@ -172,8 +172,8 @@ static void update_sprite(LayerRun *run, const Scene *scene) {
         for (int axis = 0; axis < 2; axis++) {
             double at = rectangle.center[axis] + rectangle.across[axis] * (corners[i][0] - 0.5) +
                         rectangle.down[axis] * (corners[i][1] - 0.5);
-            at *= stage->pixel_scale;
-            vertices[i].position[axis] = (float)(axis ? stage->height - at : at);
+            at *= setup->pixel_scale;
+            vertices[i].position[axis] = (float)(axis ? setup->height - at : at);
             vertices[i].texcoord[axis] = corners[i][axis];
         }
         for (int channel = 0; channel < 4; channel++)
@@ -184,8 +184,8 @@ static void update_sprite(LayerRun *run, const Scene *scene) {
 
 // Linear filtering would then only add the rounding of coordinates, which shows in faint texels.
 static bool has_one_texel_per_sample(const SpriteLayer *sprite, const Scene *scene) {
-    Rectangle r = rectangle_at(sprite, scene->stage, scene->time);
-    double scale = scene->stage->pixel_scale;
+    Rectangle r = rectangle_at(sprite, scene->setup, scene->time);
+    double scale = scene->setup->pixel_scale;
     bool is_exact = !scene->is_placed && r.across[0] * r.across[1] == 0 &&
                     fabs(r.across[0] + r.across[1]) * scale == sprite->image.header.width &&
                     fabs(r.down[0] + r.down[1]) * scale == sprite->image.header.height;
@@ -198,7 +198,7 @@ static void add_sprite_builtins(LayerRun *run, const Scene *scene, Builtins *bui
     const SpriteLayer *sprite = (const SpriteLayer *)run->layer;
     double time = scene->time;
     mat4 projection;
-    glm_ortho(0, (float)scene->stage->width, 0, (float)scene->stage->height, -1024, 1024,
+    glm_ortho(0, (float)scene->setup->width, 0, (float)scene->setup->height, -1024, 1024,
               projection);
     if (scene->is_placed)
         glm_mat4_mul((vec4 *)scene->flat_placement, projection, projection);

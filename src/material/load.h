@@ -21,8 +21,8 @@ typedef LIST(ShortForm) ShortForms;
 
 typedef struct Load {
     Reader *reader;
-    const Stage *stage;
-    AlphaMode *open_alpha; // the stage's, if it is a lone shader's default, which a host may change
+    const SceneSetup *setup;
+    AlphaMode *open_alpha; // the setup's, if it is a lone shader's default, which a host may change
     double latest_time;
     StringList include_dirs;
     StringList defines; // NAME or NAME=VALUE, from -D

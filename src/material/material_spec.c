@@ -126,7 +126,7 @@ static bool inspect_in_host(MaterialSpec *spec, Load *load, const char *defines)
         return false;
     if (load->open_alpha && !spec->parent && spec->host->divides_alpha)
         *load->open_alpha = ALPHA_STRAIGHT;
-    request->keeps_stored = load->stage->alpha == ALPHA_STORED;
+    request->keeps_stored = load->setup->alpha == ALPHA_STORED;
     request->language = spec->host->language;
     request->language.mediump = spec->mediump ? spec->mediump : request->language.mediump;
     request->host_defines = spec->host->defines;
@@ -150,7 +150,7 @@ static bool take_vertex(MaterialSpec *spec, Load *load) {
     const char *phrase = spec->host->vertex_phrase;
     if (spec->vertex || !spec->fragment || !phrase)
         return spec->covers_target && short_forms_take_vertex(spec, load);
-    if (unit_mentions_phrase(&spec->source->stages[STAGE_FRAGMENT].unit, phrase))
+    if (preprocessor_mentions_phrase(&spec->source->stages[STAGE_FRAGMENT].preprocessor, phrase))
         spec->vertex = spec->fragment;
     return spec->vertex != NULL;
 }
@@ -179,7 +179,7 @@ void material_spec_define(MaterialSpec *spec, const char *definition) {
 }
 
 bool material_spec_uses(const MaterialSpec *spec, ShaderStage stage, const char *word) {
-    return unit_has_word(&spec->source->stages[stage].unit, word);
+    return preprocessor_has_word(&spec->source->stages[stage].preprocessor, word);
 }
 
 bool material_spec_premultiplies(const MaterialSpec *spec) {

@@ -1,6 +1,5 @@
 // The second step of loading a material: its program's text, the checks of it, and its defaults.
 #include "glsl/varyings.h"
-#include "material/builtins.h"
 #include "material/material_spec.h"
 #include "material/short_forms.h"
 
@@ -8,7 +7,7 @@
 
 static bool defines_entry(const ProgramSource *source, ShaderStage stage, const char *entry) {
     return code_find(&source->stages[stage].code, STORAGE_FUNCTION, span_of(entry)) ||
-           unit_has_word(&source->stages[stage].unit, entry);
+           preprocessor_has_word(&source->stages[stage].preprocessor, entry);
 }
 
 static bool check_mentioned(const MaterialSpec *spec, Reader *reader, Field field, Storage storage,
@@ -147,7 +146,7 @@ static void count_textures(MaterialSpec *spec, Load *load) {
                                uniform->picture.depth > 8 || material_spec_premultiplies(spec),
                                material_spec_sampling(spec, uniform).mipmaps);
         if (uniform->kind == SPEC_UNDER) {
-            load->gpu_bytes += 16.0 * load->stage->width * load->stage->height;
+            load->gpu_bytes += 16.0 * load->setup->width * load->setup->height;
             load->needs_depth |= uniform->reads_depth;
         }
     }

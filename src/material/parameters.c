@@ -67,12 +67,12 @@ static void add_default(MaterialSpec *spec, const Parameter *parameter, Arena *a
 
 bool parameters_apply(MaterialSpec *spec, Reader *reader) {
     const char *pragma = spec->host->parameter_pragma;
-    const Unit *unit = &spec->source->stages[STAGE_FRAGMENT].unit;
+    const Preprocessor *preprocessor = &spec->source->stages[STAGE_FRAGMENT].preprocessor;
     Parameters all = {0};
     bool ok = true;
     // Dead lines count: one file holds both stages, and the host reads it before it is compiled.
-    for (size_t i = 0; pragma && i < unit->lines.count; i++) {
-        const SourceLine *line = unit->lines.items[i].line;
+    for (size_t i = 0; pragma && i < preprocessor->lines.count; i++) {
+        const SourceLine *line = preprocessor->lines.items[i].line;
         Parameter parameter;
         Truth is_read = parameter_read(line, pragma, reader->arena, &parameter);
         if (is_read == TRUTH_UNKNOWN) {

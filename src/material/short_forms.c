@@ -3,7 +3,6 @@
 #include "base/limits.h"
 #include "base/path.h"
 #include "glsl/varyings.h"
-#include "material/builtins.h"
 
 #include <string.h>
 #include <strings.h>
@@ -175,9 +174,9 @@ static bool takes_host_picture(const MaterialSpec *spec, const Load *load, const
             return false;
     }
     // Of one file that is compiled for several passes, another pass may be the one that reads it.
-    bool is_shared =
-        (spec->has_passes || spec->is_layers_shader) &&
-        unit_mentions(&spec->source->stages[STAGE_FRAGMENT].unit, span_of(name), false);
+    bool is_shared = (spec->has_passes || spec->is_layers_shader) &&
+                     preprocessor_mentions(&spec->source->stages[STAGE_FRAGMENT].preprocessor,
+                                           span_of(name), false);
     return (is_shared || program_source_uses(spec->source, name)) &&
            (is_unfed(spec, old) || old->kind == SPEC_BUILTIN ||
             (old->kind == SPEC_PICTURE && old->picture.shape == SHAPE_FLAT));

@@ -2,8 +2,8 @@
 // shader is compiled, so here they are only numbers, textures and names.
 #pragma once
 
-#include "gl/texture.h"
 #include "glsl/program_source.h"
+#include "image/sampling.h"
 #include "material/picture.h"
 #include "param/range.h"
 
@@ -27,6 +27,9 @@ typedef enum UniformSpecKind {
 #define UNAVAILABLE_TEXTURE "unavailable:"
 #define UNAVAILABLE_CUBE "cube:"
 #define UNAVAILABLE_VOLUME "volume:"
+
+// A uniform whose name starts so gets the builtin that the rest of its name names.
+#define BUILTIN_PREFIX "glbake_"
 
 enum { SAMPLING_OF_HOST = -1 };
 

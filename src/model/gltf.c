@@ -238,7 +238,7 @@ static bool import_rewritten(Rewrite *rewrite) {
 }
 
 // Assimp names it MESH, or MESH-PRIMITIVE.
-static bool finish_mesh(const Rewrite *rewrite, ImportedMesh *mesh) {
+static bool complete_mesh(const Rewrite *rewrite, ImportedMesh *mesh) {
     char *rest = NULL;
     size_t index = strtoul(mesh->facts.name, &rest, 10);
     size_t part = *rest ? strtoul(rest + 1, NULL, 10) : 0;
@@ -270,7 +270,7 @@ static bool rewrite_and_import(Rewrite *rewrite) {
         prepare_mesh(rewrite, i);
     bool ok = !gltf->has_failed && import_rewritten(rewrite);
     for (size_t i = 0; ok && i < reading->scene.meshes.count; i++)
-        ok = finish_mesh(rewrite, &reading->scene.meshes.items[i]);
+        ok = complete_mesh(rewrite, &reading->scene.meshes.items[i]);
     return ok;
 }
 

@@ -50,12 +50,12 @@ static void note_line(Plan *plan, ShaderFile *file, const SourceLine *line, cons
     *LIST_PUSH(arena, &file->lines) = (SourceLine){&file->source, line->offset, code, false};
 }
 
-static void note_unit(Plan *plan, const Unit *unit, const SuiteJob *job) {
+static void note_unit(Plan *plan, const Preprocessor *preprocessor, const SuiteJob *job) {
     const Source *source = NULL;
     ShaderFile *file = NULL;
-    for (size_t i = 0; i < unit->lines.count; i++) {
-        const SourceLine *line = unit->lines.items[i].line;
-        if (unit->lines.items[i].is_compiled == TRUTH_NO || line->is_added ||
+    for (size_t i = 0; i < preprocessor->lines.count; i++) {
+        const SourceLine *line = preprocessor->lines.items[i].line;
+        if (preprocessor->lines.items[i].is_compiled == TRUTH_NO || line->is_added ||
             !line_is_mutable(line))
             continue;
         if (line->source != source) {
@@ -74,7 +74,8 @@ static bool note_job(Plan *plan, const SuiteJob *job, Diag *diag) {
     Job *loaded = suite_job_load(job, &faults);
     for (size_t i = 0; loaded && i < loaded->load.materials.count; i++) {
         for (ShaderStage stage = 0; stage < STAGE_COUNT; stage++)
-            note_unit(plan, &loaded->load.materials.items[i]->source->stages[stage].unit, job);
+            note_unit(plan, &loaded->load.materials.items[i]->source->stages[stage].preprocessor,
+                      job);
     }
     bool ok = loaded != NULL;
     // Warnings are for `test` to give.

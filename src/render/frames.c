@@ -13,35 +13,35 @@ enum { MOST_CONTEXTS = 64, UNLIMITED_STACK_BYTES = 256 << 20 };
 // Making a context once the driver is loaded, and ending it, in seconds.
 #define CONTEXT_SECONDS 0.015
 
-typedef struct Team {
+typedef struct Workers {
     const Renderer *first; // the caller's
     FrameLoop loop;
     int most; // contexts, with the first
     int added;
     atomic_int started;
     pthread_t threads[MOST_CONTEXTS - 1];
-} Team;
+} Workers;
 
 // One context's share of the work.
-typedef struct Member {
+typedef struct Worker {
     Renderer *renderer;
     size_t frames;
     double latest_seconds;
     // The time that its own thread worked, and not the driver's, which all contexts share.
     double first_work; // more, since drivers finish compiling then
     double later_work; // in all the other frames
-} Member;
+} Worker;
 
 static bool draw_frame(void *context, Frame *frame, Diag *diag) {
-    Member *member = context;
-    const Job *job = renderer_job(member->renderer);
+    Worker *worker = context;
+    const Job *job = renderer_job(worker->renderer);
     double start = clock_seconds();
     double worked = clock_thread_seconds();
-    bool ok = renderer_draw_with_maps(member->renderer, job_frame_time(job, frame->number),
+    bool ok = renderer_draw_with_maps(worker->renderer, job_frame_time(job, frame->number),
                                       job_frame_interval(job, frame->number), &frame->picture,
                                       frame->maps, diag);
-    member->latest_seconds = clock_seconds() - start;
-    *(member->frames++ ? &member->later_work : &member->first_work) +=
+    worker->latest_seconds = clock_seconds() - start;
+    *(worker->frames++ ? &worker->later_work : &worker->first_work) +=
         clock_thread_seconds() - worked;
     return ok;
 }
@@ -51,29 +51,30 @@ static size_t count_frame_bytes(const Renderer *renderer) {
     size_t bytes = image_size(&header);
     header.depth = 32;
     return bytes +
-           image_size(&header) * (size_t)__builtin_popcount(renderer_job(renderer)->stage.maps);
+           image_size(&header) * (size_t)__builtin_popcount(renderer_job(renderer)->setup.maps);
 }
 
-static bool draw_next(Team *team, Member *member) {
-    return frame_loop_step(&team->loop,
-                           &(FrameSource){member, draw_frame, count_frame_bytes(member->renderer)});
+static bool draw_next(Workers *workers, Worker *worker) {
+    return frame_loop_step(&workers->loop,
+                           &(FrameSource){worker, draw_frame, count_frame_bytes(worker->renderer)});
 }
 
 // Contexts slow each other down, which must not make a frame time out that would not alone.
-static bool is_far_from_timeout(const Member *member, double slowing) {
-    double timeout = renderer_watch(member->renderer)->seconds;
-    return timeout == 0 || member->latest_seconds * slowing < timeout / 4;
+static bool is_far_from_timeout(const Worker *worker, double slowing) {
+    double timeout = renderer_watch(worker->renderer)->seconds;
+    return timeout == 0 || worker->latest_seconds * slowing < timeout / 4;
 }
 
 // One that cannot start says nothing: the others draw its frames.
-static void *help(void *context) {
-    Team *team = context;
-    Studio studio = {0};
-    Member member = {.renderer = renderer_create_twin(team->first, &studio, ++team->started)};
-    while (member.renderer && draw_next(team, &member) && is_far_from_timeout(&member, 1))
+static void *run_worker(void *context) {
+    Workers *workers = context;
+    RenderContext render_context = {0};
+    Worker worker = {.renderer =
+                         renderer_create_twin(workers->first, &render_context, ++workers->started)};
+    while (worker.renderer && draw_next(workers, &worker) && is_far_from_timeout(&worker, 1))
         continue;
-    renderer_destroy(member.renderer);
-    contexts_finish(&studio.contexts);
+    renderer_destroy(worker.renderer);
+    contexts_finish(&render_context.contexts);
     return NULL;
 }
 
@@ -92,51 +93,52 @@ static int count_contexts_that_fit(int threads) {
 }
 
 // It would if each context then had work for longer than one takes to start.
-static bool would_another_pay(const Team *team, const Member *first) {
+static bool would_another_pay(const Workers *workers, const Worker *first) {
     if (first->frames < 2)
         return false;
     double frame = first->later_work / (double)(first->frames - 1);
     double start = CONTEXT_SECONDS + renderer_setup_seconds(first->renderer) +
                    fmax(first->first_work - frame, 0);
-    int contexts = team->added + 2;
-    double left = (double)(team->loop.end - team->loop.next);
+    int contexts = workers->added + 2;
+    double left = (double)(workers->loop.end - workers->loop.next);
     return left >= contexts && frame * left / contexts > start &&
            is_far_from_timeout(first, contexts);
 }
 
 // A driver's compiler recurses, so each thread needs as much stack as the first. With no limit,
 // glibc would give it only 2 MiB.
-static bool start_helper(Team *team) {
+static bool start_worker(Workers *workers) {
     struct rlimit stack = {0};
     pthread_attr_t attributes;
     pthread_attr_init(&attributes);
     if (getrlimit(RLIMIT_STACK, &stack) == 0 && stack.rlim_cur == RLIM_INFINITY)
         pthread_attr_setstacksize(&attributes, UNLIMITED_STACK_BYTES);
-    bool is_started = pthread_create(&team->threads[team->added], &attributes, help, team) == 0;
+    bool is_started =
+        pthread_create(&workers->threads[workers->added], &attributes, run_worker, workers) == 0;
     pthread_attr_destroy(&attributes);
     return is_started;
 }
 
-static void grow(Team *team, const Member *first) {
-    if (first->frames == 1 && team->most > 1)
-        team->most = MIN(team->most, count_contexts_that_fit(team->loop.sink->threads));
-    while (team->added + 1 < team->most && would_another_pay(team, first)) {
-        if (start_helper(team))
-            team->added++;
+static void grow(Workers *workers, const Worker *first) {
+    if (first->frames == 1 && workers->most > 1)
+        workers->most = MIN(workers->most, count_contexts_that_fit(workers->loop.sink->threads));
+    while (workers->added + 1 < workers->most && would_another_pay(workers, first)) {
+        if (start_worker(workers))
+            workers->added++;
         else
-            team->most = 0;
+            workers->most = 0;
     }
 }
 
 bool frames_render(Renderer *renderer, FrameRange range, const FrameSink *sink, Diag *diag) {
-    Team team = {renderer, .most = renderer_can_have_twins(renderer)
-                                       ? MIN(MAX(sink->threads, 1), MOST_CONTEXTS)
-                                       : 1};
-    frame_loop_init(&team.loop, range, sink, count_frame_bytes(renderer), team.most);
-    Member first = {.renderer = renderer};
-    while (draw_next(&team, &first))
-        grow(&team, &first);
-    for (int i = 0; i < team.added; i++)
-        pthread_join(team.threads[i], NULL);
-    return frame_loop_finish(&team.loop, diag);
+    Workers workers = {renderer, .most = renderer_can_have_twins(renderer)
+                                             ? MIN(MAX(sink->threads, 1), MOST_CONTEXTS)
+                                             : 1};
+    frame_loop_init(&workers.loop, range, sink, count_frame_bytes(renderer), workers.most);
+    Worker first = {.renderer = renderer};
+    while (draw_next(&workers, &first))
+        grow(&workers, &first);
+    for (int i = 0; i < workers.added; i++)
+        pthread_join(workers.threads[i], NULL);
+    return frame_loop_finish(&workers.loop, diag);
 }

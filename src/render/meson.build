@@ -1,10 +1,10 @@
 sources += files(
-  'finish.c',
   'frame_loop.c',
   'frames.c',
   'inspection.c',
   'maps.c',
   'portability.c',
+  'post.c',
   'renderer.c',
   'replay.c',
 )

@@ -44,7 +44,7 @@ const char *hazard_advice(HazardKind kind) {
 
 typedef struct Checker {
     Portability *result;
-    Studio *studio;
+    RenderContext *render_context;
     const JobFile *file;
     size_t index;
     const Job *job;
@@ -75,7 +75,7 @@ static Variant variant_create(const Checker *checker, Variation variation) {
     Diag faults = {0};
     Variant variant = {.job = job_create_varied(checker->file, checker->index, variation, &faults)};
     if (variant.job)
-        variant.renderer = renderer_create(checker->studio, variant.job, 8, &faults);
+        variant.renderer = renderer_create(checker->render_context, variant.job, 8, &faults);
     for (size_t i = 0; i < faults.entries.count && !variant.failure; i++) {
         if (faults.entries.items[i].kind == DIAG_WARNING)
             continue;
@@ -122,7 +122,7 @@ static void inspect_part(void *context, const MaterialSpec *spec, const Target *
     if (has_finding(checker, spec->field.path))
         return;
     SampleTest *test = checker->kind == HAZARD_NAN ? sample_is_not_finite : sample_is_loop_mark;
-    int factor = spec->source->request.is_pass ? 1 : checker->job->stage.antialias;
+    int factor = spec->source->request.is_pass ? 1 : checker->job->setup.antialias;
     Sighting seen = inspection_count(target, factor, test);
     if (!seen.pixels)
         return;
@@ -230,7 +230,7 @@ static bool check_browser(const Checker *checker) {
     for (size_t i = 0; variant.renderer && i < variant.job->load.materials.count; i++) {
         const ProgramSource *source = variant.job->load.materials.items[i]->source;
         for (ShaderStage stage = 0; stage < STAGE_COUNT; stage++) {
-            GlslVersion version = source->stages[stage].unit.version;
+            GlslVersion version = source->stages[stage].preprocessor.version;
             if (source->request.user[stage] && version.is_es && version.number <= 300)
                 browser_check(&source->stages[stage].code, stage,
                               source->request.language.is_lenient, &refusals);
@@ -249,8 +249,8 @@ static bool check_browser(const Checker *checker) {
 static int measure_mediump(const Checker *checker) {
     Diag ignored = {0};
     Job *phone = job_create_varied(checker->file, checker->index, VARIATION_PHONE, &ignored);
-    const DriverInfo *driver =
-        studio_open(checker->studio, (phone ? phone : checker->job)->desktop_need, checker->diag);
+    const DriverInfo *driver = render_context_open(
+        checker->render_context, (phone ? phone : checker->job)->desktop_need, checker->diag);
     job_destroy(phone);
     diag_finish(&ignored);
     return driver ? mediump_measure_bits(driver, checker->diag) : 0;
@@ -264,10 +264,10 @@ static bool has_user_code(const Job *job) {
     return false;
 }
 
-bool portability_check(Portability *result, Studio *studio, const JobFile *file, size_t index,
-                       const Job *job, Diag *diag) {
+bool portability_check(Portability *result, RenderContext *render_context, const JobFile *file,
+                       size_t index, const Job *job, Diag *diag) {
     *result = (Portability){0};
-    Checker checker = {result, studio, file, index, job, .diag = diag};
+    Checker checker = {result, render_context, file, index, job, .diag = diag};
     checker.settings = job_compare_settings(checker.job, &result->arena);
     if (!check_parts(&checker, HAZARD_NAN, VARIATION_RAW))
         return false;

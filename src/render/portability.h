@@ -35,6 +35,6 @@ typedef struct Portability {
 
 // The job is the file's `index`th chosen case. False after reporting a fault; the
 // result must be finished either way.
-bool portability_check(Portability *result, Studio *studio, const JobFile *file, size_t index,
-                       const Job *job, Diag *diag);
+bool portability_check(Portability *result, RenderContext *render_context, const JobFile *file,
+                       size_t index, const Job *job, Diag *diag);
 void portability_finish(Portability *result);

@@ -2,8 +2,8 @@
 
 #include "base/clock.h"
 #include "layers/sorting.h"
-#include "render/finish.h"
 #include "render/maps.h"
+#include "render/post.h"
 #include "render/replay.h"
 
 #include <stdio.h>
@@ -33,10 +33,10 @@ static void watch_end(const Watch *watch) {
         watch->end(watch->context);
 }
 
-const DriverInfo *studio_open(Studio *studio, DesktopNeed need, Diag *diag) {
-    watch_begin(&studio->watch, "glbake", "making a context");
-    const DriverInfo *driver = contexts_activate(&studio->contexts, need, diag);
-    watch_end(&studio->watch);
+const DriverInfo *render_context_open(RenderContext *render_context, DesktopNeed need, Diag *diag) {
+    watch_begin(&render_context->watch, "glbake", "making a context");
+    const DriverInfo *driver = contexts_activate(&render_context->contexts, need, diag);
+    watch_end(&render_context->watch);
     return driver;
 }
 
@@ -64,13 +64,13 @@ static void pause_clock(void *context, bool is_waiting) {
 // A lone shader's output needs no blending, averaging or conversion, so the driver can round it
 // straight to bytes.
 static bool draws_bytes(const Renderer *renderer) {
-    return !renderer->canvas.can_blend && renderer->depth == 8 && !renderer->job->stage.maps;
+    return !renderer->canvas.can_blend && renderer->depth == 8 && !renderer->job->setup.maps;
 }
 
 static void start_picture(void *context, const Scene *scene) {
     const Renderer *renderer = context;
     vec4 background = {0};
-    if (renderer->canvas.can_blend && !renderer->job->finish.defers_background &&
+    if (renderer->canvas.can_blend && !renderer->job->post.defers_background &&
         scene->channel == CHANNEL_COLOR)
         scene_color(scene, &renderer->job->background, background);
     target_clear(&renderer->canvas.target, background);
@@ -79,15 +79,15 @@ static void start_picture(void *context, const Scene *scene) {
 static bool prepare(Renderer *renderer, Diag *diag) {
     const Job *job = renderer->job;
     Canvas *canvas = &renderer->canvas;
-    TargetSettings settings = {.width = job->stage.width,
-                               .height = job->stage.height,
+    TargetSettings settings = {.width = job->setup.width,
+                               .height = job->setup.height,
                                .format = draws_bytes(renderer) ? GL_RGBA8 : GL_RGBA32F,
                                .has_depth = job->has_depth};
     if (!target_init(&canvas->target, &canvas->gpu, settings, diag) ||
         ((job->variation & VARIATION_RAW) &&
          !target_init(&canvas->spare, &canvas->gpu, settings, diag)))
         return false;
-    Scene scene = scene_at(&job->stage, job_frame_time(job, 0));
+    Scene scene = scene_at(&job->setup, job_frame_time(job, 0));
     renderer->drawings = ARENA_NEW(&canvas->gpu.arena, Drawing *, job->layers.count);
     renderer->replay =
         (Replay){job->layers.items, renderer->drawings,
@@ -102,17 +102,19 @@ static bool prepare(Renderer *renderer, Diag *diag) {
     return ok;
 }
 
-Renderer *renderer_create(Studio *studio, const Job *job, int depth, Diag *diag) {
-    const DriverInfo *driver = studio_open(studio, job->desktop_need, diag);
+Renderer *renderer_create(RenderContext *render_context, const Job *job, int depth, Diag *diag) {
+    const DriverInfo *driver = render_context_open(render_context, job->desktop_need, diag);
     if (!driver)
         return NULL;
     Renderer *renderer = memory_zeroed(1, sizeof *renderer);
-    *renderer = (Renderer){
-        .job = job, .contexts = &studio->contexts, .watch = &studio->watch, .depth = depth};
+    *renderer = (Renderer){.job = job,
+                           .contexts = &render_context->contexts,
+                           .watch = &render_context->watch,
+                           .depth = depth};
     renderer->canvas = (Canvas){
         .gpu = {.driver = driver},
         .textures = {.gpu = &renderer->canvas.gpu, .on_wait = pause_clock, .context = renderer},
-        .can_blend = !job->is_lone_shader || job->stage.alpha != ALPHA_STORED ||
+        .can_blend = !job->is_lone_shader || job->setup.alpha != ALPHA_STORED ||
                      (job->variation & VARIATION_RAW),
         .copier = {.gpu = &renderer->canvas.gpu},
         .watcher = {note_step, renderer}};
@@ -157,29 +159,32 @@ bool renderer_can_have_twins(const Renderer *renderer) {
     return canvas->gpu.driver->is_software && !has_state;
 }
 
-static Renderer *create_twin_on(const Renderer *renderer, Studio *studio, int device) {
+static Renderer *create_twin_on(const Renderer *renderer, RenderContext *render_context,
+                                int device) {
     const DriverInfo *driver = renderer->canvas.gpu.driver;
-    studio->watch = *renderer->watch;
-    studio->contexts.settings = (ContextSettings){driver->backend, device};
+    render_context->watch = *renderer->watch;
+    render_context->contexts.settings = (ContextSettings){driver->backend, device};
     Diag unheard = {0};
-    Renderer *twin = renderer_create(studio, renderer->job, renderer->depth, &unheard);
+    Renderer *twin = renderer_create(render_context, renderer->job, renderer->depth, &unheard);
     diag_finish(&unheard);
     const DriverInfo *own = twin ? twin->canvas.gpu.driver : NULL;
     if (own && string_equals(own->renderer, driver->renderer) &&
         string_equals(own->version, driver->version))
         return twin;
     renderer_destroy(twin);
-    contexts_finish(&studio->contexts);
+    contexts_finish(&render_context->contexts);
     return NULL;
 }
 
 // llvmpipe fills in the pixels of one context at a time on each EGL display. Mesa offers it through
 // two, its surfaceless platform and its software device, so the twins take those in turn.
-Renderer *renderer_create_twin(const Renderer *renderer, Studio *studio, int number) {
+Renderer *renderer_create_twin(const Renderer *renderer, RenderContext *render_context,
+                               int number) {
     bool goes_apart =
         number % 2 && string_equals(renderer->canvas.gpu.driver->platform, "surfaceless");
-    Renderer *twin = goes_apart ? create_twin_on(renderer, studio, DEVICE_SOFTWARE) : NULL;
-    return twin ? twin : create_twin_on(renderer, studio, renderer->contexts->settings.device);
+    Renderer *twin = goes_apart ? create_twin_on(renderer, render_context, DEVICE_SOFTWARE) : NULL;
+    return twin ? twin
+                : create_twin_on(renderer, render_context, renderer->contexts->settings.device);
 }
 
 double renderer_setup_seconds(const Renderer *renderer) {
@@ -216,14 +221,14 @@ static void draw_maps(Renderer *renderer, const Scene *moment) {
     const Job *job = renderer->job;
     if (!renderer->maps)
         return;
-    Scene next = scene_at(&job->stage, moment->time + renderer->interval);
-    FOR_EACH_CHANNEL (channel, job->stage.maps) {
+    Scene next = scene_at(&job->setup, moment->time + renderer->interval);
+    FOR_EACH_CHANNEL (channel, job->setup.maps) {
         Scene scene = *moment;
         scene.channel = channel;
         scene.next = channel == CHANNEL_MOTION ? &next : NULL;
         restart_clock(renderer);
         draw_layers(renderer, &scene);
-        map_expose(job, &renderer->canvas.target, &renderer->maps[channel]);
+        map_add_moment(job, &renderer->canvas.target, &renderer->maps[channel]);
     }
 }
 
@@ -232,29 +237,29 @@ static void draw_plain(Renderer *renderer, const Scene *scene, Image *picture) {
     if (draws_bytes(renderer))
         target_read_bytes(&renderer->canvas.target, picture);
     else
-        target_resolve(&renderer->canvas.target, scene->stage->antialias, scene->stage->alpha,
+        target_resolve(&renderer->canvas.target, scene->setup->antialias, scene->setup->alpha,
                        picture);
     draw_maps(renderer, scene);
 }
 
-static void draw_finished(Renderer *renderer, const Scene *scene, Image *picture) {
+static void draw_with_post(Renderer *renderer, const Scene *scene, Image *picture) {
     const Job *job = renderer->job;
-    Film film;
-    film_init(&film, job->stage.width, job->stage.height);
-    for (int i = 0; i < job->finish.motion_blur.samples; i++) {
-        Scene moment = finish_moment(job, scene, i);
+    FloatImage image;
+    float_image_init(&image, job->setup.width, job->setup.height);
+    for (int i = 0; i < job->post.motion_blur.samples; i++) {
+        Scene moment = post_moment(job, scene, i);
         draw_layers(renderer, &moment);
-        finish_expose(job, scene, &renderer->canvas.target, &film);
+        post_add_moment(job, scene, &renderer->canvas.target, &image);
         draw_maps(renderer, &moment);
     }
-    finish_develop(job, scene, &film, picture);
-    film_finish(&film);
+    post_make_picture(job, scene, &image, picture);
+    float_image_finish(&image);
 }
 
 static Scene begin_frame(Renderer *renderer, double time) {
     snprintf(renderer->doing, sizeof renderer->doing, "drawing the frame at %.6g s", time);
     restart_clock(renderer);
-    return scene_at(&renderer->job->stage, time);
+    return scene_at(&renderer->job->setup, time);
 }
 
 static bool end_frame(const Renderer *renderer, Diag *diag) {
@@ -277,7 +282,7 @@ bool renderer_draw(Renderer *renderer, double time, Image *picture, Diag *diag) 
         return false;
     Scene scene = begin_frame(renderer, time);
     image_init_uncleared(picture, job->width, job->height, renderer->depth);
-    (job->finish.is_on ? draw_finished : draw_plain)(renderer, &scene, picture);
+    (job->post.is_on ? draw_with_post : draw_plain)(renderer, &scene, picture);
     if (job->timeline.is_open_ended)
         texture_cache_reach(&renderer->canvas.textures, job->timeline.input, &scene);
     bool ok = end_frame(renderer, diag);
@@ -289,15 +294,15 @@ bool renderer_draw(Renderer *renderer, double time, Image *picture, Diag *diag) 
 bool renderer_draw_with_maps(Renderer *renderer, double time, double interval, Image *picture,
                              Image maps[CHANNEL_COUNT], Diag *diag) {
     const Job *job = renderer->job;
-    FOR_EACH_CHANNEL (channel, job->stage.maps)
+    FOR_EACH_CHANNEL (channel, job->setup.maps)
         image_init(&maps[channel], job->width, job->height, 32);
-    renderer->maps = job->stage.maps ? maps : NULL;
+    renderer->maps = job->setup.maps ? maps : NULL;
     renderer->interval = interval;
     bool ok = renderer_draw(renderer, time, picture, diag);
     renderer->maps = NULL;
-    FOR_EACH_CHANNEL (channel, job->stage.maps) {
-        Scene scene = scene_at(&job->stage, time);
-        map_develop(job, &scene, channel, &maps[channel]);
+    FOR_EACH_CHANNEL (channel, job->setup.maps) {
+        Scene scene = scene_at(&job->setup, time);
+        map_make_picture(job, &scene, channel, &maps[channel]);
     }
     return ok;
 }
@@ -307,8 +312,8 @@ bool renderer_inspect(Renderer *renderer, double time, Inspector inspector, Diag
         return false;
     Scene scene = begin_frame(renderer, time);
     renderer->canvas.inspector = inspector;
-    for (int i = 0; i < renderer->job->finish.motion_blur.samples; i++) {
-        Scene moment = finish_moment(renderer->job, &scene, i);
+    for (int i = 0; i < renderer->job->post.motion_blur.samples; i++) {
+        Scene moment = post_moment(renderer->job, &scene, i);
         draw_layers(renderer, &moment);
     }
     renderer->canvas.inspector = (Inspector){0};
@@ -347,7 +352,7 @@ bool renderer_read_floats(Renderer *renderer, double time, FloatSource source, F
     if (!take_context(renderer, diag))
         return false;
     Scene scene = begin_frame(renderer, time);
-    LayerReading reading = {NULL, job->stage.antialias, floats};
+    LayerReading reading = {NULL, job->setup.antialias, floats};
     if (source.is_layers_own) {
         const Layer *layer = job->layers.items[source.layer];
         reading.shaders = &(layer->stand_in ? layer->stand_in : layer)->shaders;

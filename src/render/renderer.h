@@ -2,6 +2,7 @@
 #pragma once
 
 #include "job/job.h"
+#include "layers/canvas.h"
 
 // Told when the driver is at work, since a call that hangs or crashes never returns to say so.
 // `begin` may be called again before `end`, to start the clock afresh. Each thread that
@@ -15,28 +16,28 @@ typedef struct Watch {
 } Watch;
 
 // What every job of a process is drawn with.
-typedef struct Studio {
+typedef struct RenderContext {
     Contexts contexts;
     Watch watch; // may be zeroed
-} Studio;
+} RenderContext;
 
 // Makes the usual context current, under the watch. NULL after reporting why there is none.
-const DriverInfo *studio_open(Studio *studio, DesktopNeed need, Diag *diag);
+const DriverInfo *render_context_open(RenderContext *render_context, DesktopNeed need, Diag *diag);
 
 typedef struct Renderer Renderer;
 
 // Compiles and binds everything, for pictures of `depth` bits a channel. The job must outlive the
 // renderer. NULL after reporting all faults.
-Renderer *renderer_create(Studio *studio, const Job *job, int depth, Diag *diag);
+Renderer *renderer_create(RenderContext *render_context, const Job *job, int depth, Diag *diag);
 void renderer_destroy(Renderer *renderer);
 
 // Whether renderers on other threads would help with its frames. They would not on a GPU, or where
 // each would have to go through the others' frames too.
 bool renderer_can_have_twins(const Renderer *renderer);
 
-// One that draws the same, on this thread. It fills in the zeroed studio, whose contexts are to be
-// finished after it. NULL if that cannot be had. `number` counts the twins, from 1.
-Renderer *renderer_create_twin(const Renderer *renderer, Studio *studio, int number);
+// One that draws the same, on this thread. It fills in the zeroed render context, whose contexts
+// are to be finished after it. NULL if that cannot be had. `number` counts the twins, from 1.
+Renderer *renderer_create_twin(const Renderer *renderer, RenderContext *render_context, int number);
 
 double renderer_setup_seconds(const Renderer *renderer); // that it took to compile and bind
 const Watch *renderer_watch(const Renderer *renderer);

@@ -3,8 +3,8 @@
 #include "layers/group.h"
 #include "layers/sorting.h"
 
-static bool steps_with_job(const Layer *layer, const Stage *stage) {
-    return layer->has_feedback && !group_has_own_clock(layer->group, stage);
+static bool steps_with_job(const Layer *layer, const SceneSetup *setup) {
+    return layer->has_feedback && !group_has_own_clock(layer->group, setup);
 }
 
 static void pause_between_steps(const Replay *replay) {
@@ -22,8 +22,8 @@ static void reach_on_own_clock(const Replay *replay, size_t index, const Scene *
     if (*steps_done == 0)
         drawing_reset(replay->drawings[index]);
     while (*steps_done < steps_wanted) {
-        double time = *steps_done / group->stage.fps;
-        Scene outside = scene_at(scene->stage, group_job_time(group, time));
+        double time = *steps_done / group->setup.fps;
+        Scene outside = scene_at(scene->setup, group_job_time(group, time));
         Scene step = group_scene(group, &outside);
         scene_set_time(&step, time, time);
         drawing_step(replay->drawings[index], &step);
@@ -34,7 +34,7 @@ static void reach_on_own_clock(const Replay *replay, size_t index, const Scene *
 
 static void reach_own_clocks(const Replay *replay, const Scene *scene, size_t count) {
     for (size_t i = 0; i < count; i++) {
-        if (replay->layers[i]->has_feedback && !steps_with_job(replay->layers[i], scene->stage))
+        if (replay->layers[i]->has_feedback && !steps_with_job(replay->layers[i], scene->setup))
             reach_on_own_clock(replay, i, scene);
     }
 }
@@ -45,7 +45,7 @@ static void make_step(const Replay *replay, const Scene *step, size_t drawn) {
     if (drawn)
         replay->start_picture(replay->context, step);
     for (size_t i = 0; i < replay->count; i++) {
-        if (steps_with_job(replay->layers[i], step->stage)) {
+        if (steps_with_job(replay->layers[i], step->setup)) {
             Scene own = group_scene(replay->layers[i]->group, step);
             drawing_step(replay->drawings[i], &own);
         }
@@ -59,7 +59,7 @@ void replay_reach(Replay *replay, const Scene *scene) {
     bool has_state = false;
     size_t drawn = 0;
     for (size_t i = 0; i < replay->count; i++) {
-        if (!steps_with_job(replay->layers[i], scene->stage))
+        if (!steps_with_job(replay->layers[i], scene->setup))
             continue;
         has_state = true;
         if (replay->layers[i]->passes_read_under)
@@ -70,7 +70,7 @@ void replay_reach(Replay *replay, const Scene *scene) {
     if (replay->steps_done > steps_wanted)
         replay->steps_done = 0;
     while (has_state && replay->steps_done < steps_wanted) {
-        Scene step = scene_at(scene->stage, replay->steps_done / scene->stage->fps);
+        Scene step = scene_at(scene->setup, replay->steps_done / scene->setup->fps);
         make_step(replay, &step, drawn);
         if (++replay->steps_done < steps_wanted)
             pause_between_steps(replay);

@@ -62,8 +62,8 @@ void scene_place(Scene *scene) {
     scene->is_mirrored = glm_mat4_det(placement) < 0;
 }
 
-Scene scene_on_stage(const Scene *scene, const Stage *stage) {
-    Scene own = scene_at(stage, scene->camera_time);
+Scene scene_with_setup(const Scene *scene, const SceneSetup *setup) {
+    Scene own = scene_at(setup, scene->camera_time);
     scene_set_time(&own, scene->time, scene->frame_time);
     memcpy(own.placement, scene->placement, sizeof own.placement);
     scene_place(&own);

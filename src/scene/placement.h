@@ -11,4 +11,4 @@ void scene_place(Scene *scene);
 void scene_from_world(const Scene *scene, vec3 point);
 
 // The same moment and placement, on a target of another shape.
-Scene scene_on_stage(const Scene *scene, const Stage *stage);
+Scene scene_with_setup(const Scene *scene, const SceneSetup *setup);

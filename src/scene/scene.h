@@ -1,7 +1,7 @@
 // What every layer sees.
 #pragma once
 
-#include "image/resolve.h"
+#include "post/resolve.h"
 #include "scene/camera.h"
 #include "scene/channel.h"
 #include "scene/keyboard.h"
@@ -10,7 +10,7 @@
 #include <stdint.h>
 
 // The part that is the same in every frame.
-typedef struct Stage {
+typedef struct SceneSetup {
     int size[2]; // the canvas as the job gives it; positions in the job refer to this
     int antialias;
     AlphaMode alpha;
@@ -24,11 +24,11 @@ typedef struct Stage {
     int width, height;  // of the target, in samples: the size times --scale and antialias
     double pixel_scale; // samples to one of the job's pixels
     unsigned maps;      // a bit for each Channel that is drawn beside the colour
-} Stage;
+} SceneSetup;
 
 // One moment. The members of a group see it on their own clock and in their own space.
 typedef struct Scene {
-    const Stage *stage;
+    const SceneSetup *setup;
     double time;
     double frame_time; // of the frame, where `time` is a later moment of its motion blur
     double frame;      // round(frame_time * fps)
@@ -48,18 +48,18 @@ typedef struct Scene {
     bool is_placed, is_mirrored;
 } Scene;
 
-Scene scene_at(const Stage *stage, double time);
+Scene scene_at(const SceneSetup *setup, double time);
 
 // Sets the layers' clock and what follows from it. The camera stays where it is.
 void scene_set_time(Scene *scene, double time, double frame_time);
 
-double stage_frame_number(const Stage *stage, double time);
+double setup_frame_number(const SceneSetup *setup, double time);
 
 // Refuses a target past the limits on a frame.
-bool stage_check_frame_size(double width, double height, Field field, Diag *diag);
+bool setup_check_frame_size(double width, double height, Field field, Diag *diag);
 
 // The key that all of the job's randomness follows from.
-uint64_t stage_random_key(const Stage *stage);
+uint64_t setup_random_key(const SceneSetup *setup);
 
 // Samples a colour track in the form that blending works on: premultiplied, unless alpha is stored.
 void scene_color(const Scene *scene, const Track *color, vec4 out);

@@ -31,7 +31,7 @@ Job *clip_job_create_with_maps(const Clip *clip, Overrides extra, unsigned maps,
 }
 
 bool clip_job_draw(const Job *job, const SheetDrawing *drawing, FrameSink sink, Diag *diag) {
-    Renderer *renderer = renderer_create(drawing->studio, job, 8, diag);
+    Renderer *renderer = renderer_create(drawing->render_context, job, 8, diag);
     sink.threads = drawing->threads;
     bool ok = renderer &&
               frames_render(renderer, (FrameRange){0, job->timeline.frame_count}, &sink, diag);

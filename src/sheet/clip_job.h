@@ -6,7 +6,7 @@
 
 // What the frames of a sheet are drawn with.
 typedef struct SheetDrawing {
-    Studio *studio; // a sheet of folders never opens it
+    RenderContext *render_context; // a sheet of folders never opens it
     int threads;
     void (*on_frame)(void *context); // for each frame that is kept, one at a time
     void *context;

@@ -48,12 +48,12 @@ static double distance_of(const View *view) {
 // How much of the world one pixel covers, at the target.
 static double pixel_size(const Fitter *fitter, const View *view) {
     return 2 * view->half_height * (fitter->is_ortho ? 1 : distance_of(view)) /
-           fitter->job->stage.size[1];
+           fitter->job->setup.size[1];
 }
 
 // Rows 0 and 1 point right and up in the picture, and row 2 towards the camera.
 static void axes_of(const Fitter *fitter, const View *view, mat3 axes) {
-    Camera camera = fitter->job->stage.camera;
+    Camera camera = fitter->job->setup.camera;
     camera.position.values = view->position;
     camera.target.values = view->target;
     mat4 matrix;
@@ -143,7 +143,7 @@ static void add_frame_bounds(void *context, Frame *frame) {
 // Draws every frame of every variant with the border round it, and with nothing to hide its edges.
 static bool measure(Fitter *fitter, View view, const SheetDrawing *drawing, Diag *diag) {
     Arena *arena = &fitter->arena;
-    const int *size = fitter->job->stage.size;
+    const int *size = fitter->job->setup.size;
     int height = size[1] + 2 * fitter->border[1];
     view.half_height *= (double)height / size[1];
     Override plain[] = {
@@ -176,7 +176,7 @@ static double share_taken(const Bounds *found, const double from[2], const doubl
 static bool runs_past_border(const Fitter *fitter) {
     double limit[2];
     for (int axis = 0; axis < 2; axis++)
-        limit[axis] = (fitter->job->stage.size[axis] - 1) / 2.0 + fitter->border[axis];
+        limit[axis] = (fitter->job->setup.size[axis] - 1) / 2.0 + fitter->border[axis];
     return share_taken(&fitter->found, (double[2]){0}, limit) >= 1;
 }
 
@@ -244,16 +244,16 @@ static double greatest(const Track *track) {
 
 static View start_fitting(Fitter *fitter) {
     const Job *job = fitter->job;
-    const Camera *camera = &job->stage.camera;
+    const Camera *camera = &job->setup.camera;
     fitter->is_ortho = camera->ortho.key_count > 0;
     fitter->can_pan = track_is_constant(&camera->position) && track_is_constant(&camera->target) &&
                       track_is_constant(&camera->up);
     // The border is whole cells of pixel art, so that they fall as they will in the frame.
-    double cell = ceil(greatest(&job->finish.pixel_art.pixel_size));
+    double cell = ceil(greatest(&job->post.pixel_art.pixel_size));
     for (int axis = 0; axis < 2; axis++) {
-        double side = job->stage.size[axis];
+        double side = job->setup.size[axis];
         fitter->border[axis] = (int)(ceil(side / 16 / cell) * cell);
-        double margin = fmax(greatest(&job->finish.edge_fade), fmax(cell, 1 / job->scale));
+        double margin = fmax(greatest(&job->post.edge_fade), fmax(cell, 1 / job->scale));
         fitter->room[axis] = side / 2 - fmin(margin, side / 4);
     }
     View view = {.half_height = fitter->is_ortho ? camera->ortho.values[0] / 2
@@ -265,7 +265,7 @@ static View start_fitting(Fitter *fitter) {
 
 // The engine places a frame by its pivot, so that stays on the same point of the effect.
 static void move_pivot(const Fitter *fitter, const View *from, const View *to, double pivot[2]) {
-    const int *size = fitter->job->stage.size;
+    const int *size = fitter->job->setup.size;
     double pixel[2] = {(pivot[0] - 0.5) * size[0], (0.5 - pivot[1]) * size[1]};
     if (fitter->can_pan) {
         double point[3];
@@ -294,7 +294,7 @@ static void keep_view(Sheet *sheet, const Fitter *fitter, const View *given) {
 }
 
 static bool fit_job(Sheet *sheet, Fitter *fitter, const SheetDrawing *drawing, Diag *diag) {
-    const Camera *camera = &fitter->job->stage.camera;
+    const Camera *camera = &fitter->job->setup.camera;
     View given = start_fitting(fitter);
     fitter->why_not = "its camera's zoom is animated";
     if (track_is_constant(fitter->is_ortho ? &camera->ortho : &camera->fov) &&

@@ -29,11 +29,11 @@ static void process_frame(void *context, Frame *frame) {
     TileRecipe recipe = gatherer->recipe;
     if (job) {
         double time = job_frame_time(job, frame->number);
-        recipe.edge_fade = track_number(&job->finish.edge_fade, time) * job->scale;
-        recipe.is_pixel_art = job->finish.pixel_art.is_on;
+        recipe.edge_fade = track_number(&job->post.edge_fade, time) * job->scale;
+        recipe.is_pixel_art = job->post.pixel_art.is_on;
     }
     Cel cel = tile_make(&frame->picture, recipe);
-    if (job && job->stage.maps)
+    if (job && job->setup.maps)
         tile_make_maps(frame->maps, &gatherer->sheet->settings,
                        (Rect){cel.x, cel.y, frame->picture.width, frame->picture.height});
     text_append(&frame->bytes, &cel, sizeof cel);

@@ -93,7 +93,7 @@ static void encode_page(void *context, void *item) {
     image_finish(&picture);
 }
 
-static void finish_task(void *context, void *item) {
+static void write_page(void *context, void *item) {
     PageTask *task = item;
     diag_merge(((Encoder *)context)->diag, &task->faults);
     diag_finish(&task->faults);
@@ -120,7 +120,7 @@ bool sheet_encode_pages(const Sheet *sheet, PageEncoding encoding, Text *picture
          tile++)
         *LIST_PUSH(&scratch, &encoder.tiles[tile->page]) = tile;
     Queue *queue = queue_create(
-        &(QueueSettings){encoding.threads, MOST_BYTES_AT_ONCE, &encoder, encode_page, finish_task});
+        &(QueueSettings){encoding.threads, MOST_BYTES_AT_ONCE, &encoder, encode_page, write_page});
     bool is_split = sheet->settings.alpha == SHEET_SPLIT;
     push_pages(queue, sheet, (PageTask){.keep = is_split ? ALPHA_BITS : UINT32_MAX}, &pictures);
     if (is_split)

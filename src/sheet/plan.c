@@ -46,18 +46,18 @@ static Clip clip_with_settings(Planner *planner, const Job *job, const char *pat
                         field_member(&scratch, field_root(&job->root), "sheet"), planner->diag);
     arena_finish(&scratch);
     return (Clip){.path = path,
-                  .fps = job->stage.fps,
+                  .fps = job->setup.fps,
                   .loops = job->sheet.loop,
                   .pivot = {job->sheet.pivot[0], job->sheet.pivot[1]}};
 }
 
 static void note_alpha(Clip *clip, const Job *job) {
-    bool is_stored = job->stage.alpha == ALPHA_STORED;
+    bool is_stored = job->setup.alpha == ALPHA_STORED;
     clip->is_data = is_stored && field_has(field_root(&job->root), "alpha");
     // A lone shader stores what it wrote, which is straight unless the shader premultiplies.
     clip->is_straight =
         is_stored ? clip->is_data || !job->layers.items[0]->shaders.source->request.is_premultiplied
-                  : job->stage.alpha == ALPHA_STRAIGHT;
+                  : job->setup.alpha == ALPHA_STRAIGHT;
 }
 
 static bool add_variants(Planner *planner, Clip clip, const Job *job) {
@@ -66,7 +66,7 @@ static bool add_variants(Planner *planner, Clip clip, const Job *job) {
     bool ok = true;
     for (; clip.variant < job->sheet.variants && ok; clip.variant++) {
         Override seed = {"seed",
-                         arena_format(arena, "%lld", (long long)job->stage.seed + clip.variant),
+                         arena_format(arena, "%lld", (long long)job->setup.seed + clip.variant),
                          "--variants"};
         clip.overrides = overrides_join(arena, shared, (Overrides){.items = &seed, .count = 1});
         clip.name = arena_format(arena, "%s-%s", clip.job_name, seed.value);
@@ -103,7 +103,7 @@ static void plan_times(Planner *planner, Clip *clip, const Job *job) {
         double frame = (double)(i * own_count) / (double)clip->frame_count;
         text_format(&times, "%c%.17g", i ? ',' : '[',
                     timeline->listed.count ? job_frame_time(job, (size_t)frame)
-                                           : timeline->start + frame / job->stage.fps);
+                                           : timeline->start + frame / job->setup.fps);
     }
     text_add(&times, "]");
     *LIST_PUSH(arena, &clip->overrides) =
@@ -126,9 +126,9 @@ static bool plan_case(Planner *planner, const JobFile *file, size_t index) {
     note_alpha(&clip, job);
     plan_times(planner, &clip, job);
     warn_of_periods(job, planner->diag);
-    planner->has_straight_source |= job->stage.alpha != ALPHA_PREMULTIPLIED;
-    planner->has_smooth_source |= !job->finish.pixel_art.is_on;
-    if (job->finish.pixel_art.is_on)
+    planner->has_straight_source |= job->setup.alpha != ALPHA_PREMULTIPLIED;
+    planner->has_smooth_source |= !job->post.pixel_art.is_on;
+    if (job->post.pixel_art.is_on)
         planner->pixel_art = clip.name;
     input_set_add_all(&planner->sheet->inputs, &job->inputs);
     bool ok = job->sheet.variants ? add_variants(planner, clip, job) : add_clip(planner, &clip);

@@ -1,7 +1,7 @@
 #include "sheet/tile.h"
 
 #include "base/random.h"
-#include "image/film.h"
+#include "post/float_image.h"
 #include "sheet/bleed.h"
 
 #include <endian.h>
@@ -66,7 +66,7 @@ static CutRule cut_rule(TileRecipe recipe) {
     if (recipe.edge_fade <= 0)
         return (CutRule){.level = FAINT_BITS & 0xFF};
     double inset = ceil(recipe.edge_fade / (recipe.is_pixel_art ? 1 : 3));
-    double weight = film_fade_weight((float)(inset / recipe.edge_fade));
+    double weight = float_image_fade_weight((float)(inset / recipe.edge_fade));
     return (CutRule){(size_t)inset, UINT8_MAX * weight / 4, 1.0 / 16};
 }
 

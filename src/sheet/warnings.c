@@ -12,7 +12,7 @@ static bool is_meant_to_repeat(const ParticlesLayer *particles) {
 }
 
 static double layer_time(const Job *job, const Group *group, size_t frame) {
-    Scene scene = scene_at(&job->stage, job_frame_time(job, frame));
+    Scene scene = scene_at(&job->setup, job_frame_time(job, frame));
     return group_scene(group, &scene).time;
 }
 

@@ -30,10 +30,10 @@ static Undoing plan_undoing(const Job *job, const JobOptions *options, bool undo
     for (size_t i = 0; i < job->load.materials.count; i++) {
         const MaterialSpec *shaders = job->load.materials.items[i];
         const Host *plain = plain_host(shaders);
-        const Unit *fragment = &shaders->source->stages[STAGE_FRAGMENT].unit;
+        const Preprocessor *fragment = &shaders->source->stages[STAGE_FRAGMENT].preprocessor;
         bool was_widened =
             plain || (!shaders->host->language.mediump && fragment->version.number == 100 &&
-                      unit_has_word(fragment, "gl_FragCoord"));
+                      preprocessor_has_word(fragment, "gl_FragCoord"));
         if (!shaders->host_reason || shaders->mediump || !was_widened ||
             !string_equals(shaders->host->entry, "main"))
             continue;
@@ -49,12 +49,12 @@ static Undoing plan_undoing(const Job *job, const JobOptions *options, bool undo
 }
 
 static bool passes_with(const Verdict *verdict, PictureSet goldens, const JobOptions *options,
-                        Studio *studio, int depth) {
+                        RenderContext *render_context, int depth) {
     Verdict trial = {.job = verdict->job, .frame_count = verdict->frame_count};
     JobFile file = *verdict->job->source->file;
     file.options = options;
     Job *job = job_create(&file, verdict->job->case_index, &trial.diag);
-    Renderer *renderer = job ? renderer_create(studio, job, depth, &trial.diag) : NULL;
+    Renderer *renderer = job ? renderer_create(render_context, job, depth, &trial.diag) : NULL;
     goldens.job = job;
     FrameCheck check = {.verdict = &trial, .goldens = goldens, .stops_early = true};
     bool passes = renderer && frame_check_run(&check, renderer) && !trial.problems.count;
@@ -64,15 +64,15 @@ static bool passes_with(const Verdict *verdict, PictureSet goldens, const JobOpt
     return passes;
 }
 
-bool correction_explain(Verdict *verdict, PictureSet goldens, Studio *studio, int depth,
-                        bool may_predate) {
+bool correction_explain(Verdict *verdict, PictureSet goldens, RenderContext *render_context,
+                        int depth, bool may_predate) {
     const char *tried = "";
     for (int undoes_host = 0; undoes_host <= 1; undoes_host++) {
         Undoing undoing = plan_undoing(goldens.job, verdict->job->source->file->options,
                                        undoes_host, &verdict->arena);
         const char *keys = text_move(&undoing.keys, &verdict->arena);
         bool passes = *keys && !string_equals(keys, tried) &&
-                      passes_with(verdict, goldens, &undoing.options, studio, depth);
+                      passes_with(verdict, goldens, &undoing.options, render_context, depth);
         bool is_likely = undoes_host && may_predate && *keys && plain_host(undoing.first) &&
                          undoing.first->host->language.mediump;
         tried = keys;

@@ -33,7 +33,7 @@ bool frame_check_validate_probes(const Job *job, Diag *diag) {
     bool ok = true;
     for (size_t i = 0; i < job->test.probes.count; i++) {
         const Probe *probe = &job->test.probes.items[i];
-        const int *size = job->stage.size;
+        const int *size = job->setup.size;
         if (!probe->pass && (probe->at[0] >= size[0] || probe->at[1] >= size[1]))
             ok = field_error(diag, probe->field, "(%d, %d) is outside the %d x %d picture",
                              probe->at[0], probe->at[1], size[0], size[1]);
@@ -70,7 +70,7 @@ static bool check_probe(FrameCheck *check, const Probe *probe, const Image *pict
     double got[4];
     bool ok = true;
     for (size_t i = 0; i < 4; i++) {
-        double weight = i < 3 && job->stage.alpha == ALPHA_PREMULTIPLIED ? probe->color[3] : 1;
+        double weight = i < 3 && job->setup.alpha == ALPHA_PREMULTIPLIED ? probe->color[3] : 1;
         want[i] = round(fmin(probe->color[i] * weight, 1) * steps) * UINT8_MAX / steps;
         got[i] = round(image_channel(picture, pixel * 4 + i) * steps) * UINT8_MAX / steps;
         ok &= fabs(want[i] - got[i]) <= check->settings.tolerance + 1e-9;

@@ -17,16 +17,17 @@
 
 static const char *fingerprint(Judge *judge, DesktopNeed need, Diag *diag) {
     const char **known = &judge->fingerprints[need];
-    const DriverInfo *driver = *known ? NULL : studio_open(&judge->studio, need, diag);
+    const DriverInfo *driver =
+        *known ? NULL : render_context_open(&judge->render_context, need, diag);
     if (!driver)
         return *known;
-    const Watch *watch = &judge->studio.watch;
+    const Watch *watch = &judge->render_context.watch;
     if (watch->begin)
         watch->begin(watch->context, "glbake", "measuring mediump");
     int bits = mediump_measure_bits(driver, diag);
     if (watch->end)
         watch->end(watch->context);
-    Arena *arena = &judge->studio.contexts.arena;
+    Arena *arena = &judge->render_context.contexts.arena;
     if (bits)
         *known = markup_one_line(arena, arena_format(arena, "%s; %s%s; %s; mediump %d",
                                                      backend_names[driver->backend],
@@ -40,7 +41,7 @@ bool judge_open(Judge *judge, Diag *diag) {
 }
 
 void judge_finish(Judge *judge) {
-    contexts_finish(&judge->studio.contexts);
+    contexts_finish(&judge->render_context.contexts);
     history_finish(&judge->history);
     *judge = (Judge){0};
 }
@@ -93,8 +94,8 @@ static bool was_corrected(Trial *trial, Changes changes) {
     bool may_predate = string_equals(trial->then.version, LAST_UNCORRECTED) && !changes.inputs;
     return (check->differing || check->gone_flat) && !trial->verdict->diag.errors &&
            (!settings->update || settings->allow_drift) &&
-           correction_explain(trial->verdict, check->goldens, &trial->judge->studio, trial->depth,
-                              may_predate);
+           correction_explain(trial->verdict, check->goldens, &trial->judge->render_context,
+                              trial->depth, may_predate);
 }
 
 // Whether the record shows that, inputs apart, the job would pass this run on another driver.
@@ -153,7 +154,7 @@ static void prepare_out(Trial *trial) {
 static Outcome judge_loaded(Judge *judge, const Job *job, Verdict *verdict) {
     const JudgeSettings *settings = &judge->settings;
     verdict->frame_count = job->timeline.frame_count;
-    verdict->alpha = alpha_mode_names[job->stage.alpha];
+    verdict->alpha = alpha_mode_names[job->setup.alpha];
     verdict->driver = fingerprint(judge, job->desktop_need, &verdict->diag);
     if (!verdict->driver || !frame_check_validate_probes(job, &verdict->diag) ||
         !frame_check_validate_ignore(job, &verdict->diag))

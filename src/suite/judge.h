@@ -15,10 +15,10 @@ typedef struct JudgeSettings {
     int threads;      // that compare, beside the one that draws
 } JudgeSettings;
 
-// Set `settings` and `studio`, and zero the rest. It keeps its contexts from job to job.
+// Set `settings` and `render_context`, and zero the rest. It keeps its contexts from job to job.
 typedef struct Judge {
     JudgeSettings settings;
-    Studio studio;
+    RenderContext render_context;
     History history;
     const char *fingerprints[DESKTOP_REQUIRED + 1]; // of the context that each need gets
 } Judge;

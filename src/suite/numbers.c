@@ -121,10 +121,10 @@ static Finding *report(FrameCheck *check, const char *kind, Field field, const c
     return finding;
 }
 
-bool numbers_check_expectations(FrameCheck *check, Studio *studio) {
+bool numbers_check_expectations(FrameCheck *check, RenderContext *render_context) {
     Verdict *verdict = check->verdict;
     const Job *job = check->goldens.job;
-    Renderer *renderer = renderer_create(studio, job, 16, &verdict->diag);
+    Renderer *renderer = renderer_create(render_context, job, 16, &verdict->diag);
     const Numbers *values =
         renderer ? numbers_evaluate(renderer, &verdict->arena, &verdict->diag) : NULL;
     renderer_destroy(renderer);
@@ -138,7 +138,7 @@ bool numbers_check_expectations(FrameCheck *check, Studio *studio) {
 }
 
 // The job is loaded again for this, at its own size, and with the shader's result left as it is.
-static bool read_floats(const FrameCheck *check, Studio *studio, const Probe *probe,
+static bool read_floats(const FrameCheck *check, RenderContext *render_context, const Probe *probe,
                         Floats *floats) {
     Verdict *verdict = check->verdict;
     const Job *job = check->goldens.job;
@@ -156,7 +156,7 @@ static bool read_floats(const FrameCheck *check, Studio *studio, const Probe *pr
             probe->output, arena_format(&faults.arena, "%s: %s", job->path, probe->field.path)};
     Job *varied = job_create_varied(&file, verdict->job->case_index,
                                     source.is_layers_own ? VARIATION_RAW : VARIATION_NONE, &faults);
-    Renderer *renderer = varied ? renderer_create(studio, varied, 16, &faults) : NULL;
+    Renderer *renderer = varied ? renderer_create(render_context, varied, 16, &faults) : NULL;
     bool ok = renderer && renderer_read_floats(renderer, job_frame_time(job, (size_t)probe->frame),
                                                source, floats, &faults);
     if (!ok)
@@ -193,7 +193,7 @@ static bool is_same_name(const char *a, const char *b) {
     return a == b || string_equals(a, b);
 }
 
-bool numbers_check_probes(FrameCheck *check, Studio *studio) {
+bool numbers_check_probes(FrameCheck *check, RenderContext *render_context) {
     const TestSettings *test = &check->goldens.job->test;
     Floats floats = {0};
     const Probe *last = NULL;
@@ -205,7 +205,7 @@ bool numbers_check_probes(FrameCheck *check, Studio *studio) {
         if (!last || last->frame != probe->frame || !is_same_name(last->pass, probe->pass) ||
             !is_same_name(last->output, probe->output)) {
             floats_finish(&floats);
-            ok = read_floats(check, studio, probe, &floats);
+            ok = read_floats(check, render_context, probe, &floats);
         }
         last = probe;
         ok = ok && check_probe(check, probe, &floats);

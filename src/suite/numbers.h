@@ -22,5 +22,5 @@ const char *numbers_spell(const Numbers *numbers, size_t index, Arena *arena);
 const Numbers *numbers_evaluate(Renderer *renderer, Arena *arena, Diag *diag);
 
 // They add what fails to the check's verdict, and are false if nothing could be drawn.
-bool numbers_check_expectations(FrameCheck *check, Studio *studio);
-bool numbers_check_probes(FrameCheck *check, Studio *studio);
+bool numbers_check_expectations(FrameCheck *check, RenderContext *render_context);
+bool numbers_check_probes(FrameCheck *check, RenderContext *render_context);

@@ -6,11 +6,13 @@
 #include "suite/owner.h"
 
 bool trial_draw(Trial *trial, FrameCheck *check) {
-    Studio *studio = &trial->judge->studio;
+    RenderContext *render_context = &trial->judge->render_context;
     if (trial->job->test.expect.count)
-        return numbers_check_expectations(check, studio);
-    Renderer *renderer = renderer_create(studio, trial->job, trial->depth, &check->verdict->diag);
-    bool ok = renderer && numbers_check_probes(check, studio) && frame_check_run(check, renderer);
+        return numbers_check_expectations(check, render_context);
+    Renderer *renderer =
+        renderer_create(render_context, trial->job, trial->depth, &check->verdict->diag);
+    bool ok =
+        renderer && numbers_check_probes(check, render_context) && frame_check_run(check, renderer);
     if (ok && trial->settings->update && trial->job->test.golden && !check->failed_probes)
         advice_add(check, renderer);
     renderer_destroy(renderer);

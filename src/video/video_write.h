@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/process.h"
-#include "image/resolve.h"
+#include "post/resolve.h"
 #include "video/sequence.h"
 
 typedef enum VideoFormat { VIDEO_MP4, VIDEO_WEBM, VIDEO_MOV, VIDEO_GIF } VideoFormat;

@@ -81,11 +81,11 @@ static void ask_about_uniforms(Arena *arena, const ProgramSource *source) {
     program_source_mentions(source, STORAGE_UNIFORM, &(Suggestion){.typed = "u_tiem"});
 }
 
-static void mutate(Arena *arena, const Source *file, const Unit *unit) {
+static void mutate(Arena *arena, const Source *file, const Preprocessor *preprocessor) {
     SourceLines lines = {0};
-    for (size_t i = 0; i < unit->lines.count; i++) {
-        const SourceLine *line = unit->lines.items[i].line;
-        if (line->source == file && unit->lines.items[i].is_compiled != TRUTH_NO &&
+    for (size_t i = 0; i < preprocessor->lines.count; i++) {
+        const SourceLine *line = preprocessor->lines.items[i].line;
+        if (line->source == file && preprocessor->lines.items[i].is_compiled != TRUTH_NO &&
             line_is_mutable(line))
             *LIST_PUSH(arena, &lines) = *line;
     }
@@ -137,7 +137,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     }
     for (ShaderStage stage = 0; ok && stage < STAGE_COUNT; stage++) {
         check_origins(&built->stages[stage].text);
-        mutate(&arena, request->user[stage], &built->stages[stage].unit);
+        mutate(&arena, request->user[stage], &built->stages[stage].preprocessor);
     }
     if (ok) {
         ask_about_uniforms(&arena, built);

@@ -1,5 +1,4 @@
-fuzz_support = static_library('fuzz_support', 'fuzz.c', 'scratch.c', '../unit/support.c',
-                              dependencies: core)
+fuzz_support = static_library('fuzz_support', 'fuzz.c', 'scratch.c', dependencies: core)
 fuzz_link_args = ['-Wl,--wrap=file_exists,--wrap=inputs_read']
 fuzz_main = []
 if get_option('libfuzzer')

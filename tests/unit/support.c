@@ -1,7 +1,0 @@
-#include "base/memory.h"
-
-#include <stdlib.h>
-
-void memory_exhausted(void) {
-    abort();
-}
