@@ -1,5 +1,6 @@
 // A HOT_LOOP is compiled a second time for AVX2, with all that is INLINED into it, and the
 // processor picks. Both give the same bits, since no multiply and add are ever fused.
+// It must be static, as Clang 14 gives it a name that no other file can link to.
 #pragma once
 
 #include <limits.h> // for __GLIBC__: other C libraries cannot pick

@@ -102,8 +102,8 @@ INLINED Filter choose_filter(const Rows *rows, uint8_t *scratch) {
     return best;
 }
 
-HOT_LOOP void png_rows_append(const Image *image, int channels, Compression compression,
-                              Text *out) {
+HOT_LOOP static void append_rows(const Image *image, int channels, Compression compression,
+                                 Text *out) {
     Rows rows = {.pixel_size = (size_t)(channels * image->depth / 8)};
     rows.size = rows.pixel_size * (size_t)image->width;
     size_t pitch = MARGIN + rows.size;
@@ -124,4 +124,8 @@ HOT_LOOP void png_rows_append(const Image *image, int channels, Compression comp
     }
     out->length += total;
     free(two_rows);
+}
+
+void png_rows_append(const Image *image, int channels, Compression compression, Text *out) {
+    append_rows(image, channels, compression, out);
 }
