@@ -1,5 +1,6 @@
 #include "job/override.h"
 
+#include "base/limits.h"
 #include "base/suggest.h"
 #include "job/group_jobs.h"
 
@@ -13,6 +14,7 @@ typedef struct Change {
     const Value *value;
     Diag *diag;
     Inputs *inputs;
+    unsigned rank;
 } Change;
 
 static bool is_one_of(const char *key, const char *const *keys) {
@@ -33,37 +35,60 @@ static bool holds_user_names(const Value *object) {
 static void drop_rivals(Arena *arena, Value *object, const char *key) {
     static const char *const groups[][4] = {{"time", "frames", "duration"}, {"fov", "ortho"}};
     for (size_t g = 0; g < COUNT_OF(groups); g++) {
-        for (uint32_t i = 0; i < object->count && is_one_of(key, groups[g]); i++) {
-            Value rival = object->items[i];
-            rival.kind = VALUE_NULL;
-            if (is_one_of(rival.key, groups[g]) && strcasecmp(rival.key, key) != 0)
-                value_set_item(arena, object, i, rival);
+        for (const char *const *other = groups[g]; *other && is_one_of(key, groups[g]); other++) {
+            const Value *rival = strcasecmp(*other, key) ? value_member(object, *other) : NULL;
+            while (rival) {
+                uint32_t place = (uint32_t)(rival - object->items);
+                Value dropped = *rival;
+                dropped.kind = VALUE_NULL;
+                value_set_item(arena, object, place, dropped);
+                rival = value_next_member(object, *other, strlen(*other), &object->items[place]);
+            }
         }
     }
 }
 
-static const char *name_of(const Value *container, const Value *item) {
-    return container->kind == VALUE_OBJECT ? item->key : value_member_string(item, "name");
+// Of the lists whose items have names, that of the layers may be the longest.
+static uint32_t count_named(const Value *list) {
+    return list->count < LIMIT_LAYERS ? list->count : LIMIT_LAYERS;
 }
 
-// Finds the item whose name starts `rest`; a name may itself hold dots. Gives `count` if none does.
-static uint32_t find_named(const Value *container, const char *rest, bool is_users,
-                           size_t *length) {
-    bool ignores_case = container->kind == VALUE_OBJECT && !is_users;
-    uint32_t found = container->count;
-    for (uint32_t i = 0; i < container->count; i++) {
-        const char *name = name_of(container, &container->items[i]);
-        size_t size = name ? strlen(name) : 0;
-        if (!name || (ignores_case ? strncasecmp : strncmp)(name, rest, size) != 0 ||
-            (rest[size] && rest[size] != '.'))
-            continue;
-        if (found == container->count || size > *length ||
-            (size == *length && strncmp(name, rest, size) == 0)) {
-            found = i;
-            *length = size;
-        }
+static const Value *find_item(const Value *list, const char *name, size_t length) {
+    for (uint32_t i = count_named(list); i-- > 0;) {
+        const char *own = value_member_string(&list->items[i], "name");
+        if (own && strncmp(own, name, length) == 0 && !own[length])
+            return &list->items[i];
+    }
+    return NULL;
+}
+
+// A key that is spelled just so wins over one in another letter case.
+static const Value *find_member(const Value *object, const char *key, size_t length,
+                                bool is_users) {
+    const Value *found = NULL;
+    for (const Value *member = NULL; (member = value_next_member(object, key, length, member));) {
+        if (strncmp(member->key, key, length) == 0 || (!found && !is_users))
+            found = member;
     }
     return found;
+}
+
+// Finds the item with the longest name that starts `rest`; a name may itself hold dots. Gives
+// `count` if none does.
+static uint32_t find_named(const Value *container, const char *rest, bool is_users,
+                           size_t *length) {
+    for (const char *end = rest + strlen(rest); end;
+         end = memrchr(rest, '.', (size_t)(end - rest))) {
+        size_t size = (size_t)(end - rest);
+        const Value *found = container->kind == VALUE_LIST
+                                 ? find_item(container, rest, size)
+                                 : find_member(container, rest, size, is_users);
+        if (found) {
+            *length = size;
+            return (uint32_t)(found - container->items);
+        }
+    }
+    return container->count;
 }
 
 static bool report_no_item(const Change *change, const Value *list, const char *rest,
@@ -74,19 +99,13 @@ static bool report_no_item(const Change *change, const Value *list, const char *
         return diag_error(change->diag, place, "%.*s has no item %s; it has %u, counted from 0",
                           done, change->path, step, list->count);
     Suggestion suggestion = {.typed = step};
-    for (uint32_t i = 0; i < list->count; i++) {
-        if (name_of(list, &list->items[i]))
-            suggestion_offer(&suggestion, name_of(list, &list->items[i]));
+    for (uint32_t i = 0; i < count_named(list); i++) {
+        const char *name = value_member_string(&list->items[i], "name");
+        if (name)
+            suggestion_offer(&suggestion, name);
     }
     return diag_error(change->diag, place, "%.*s has nothing named \"%s\"%s", done, change->path,
                       step, suggestion_phrase(&suggestion, change->arena));
-}
-
-static unsigned next_rank(const Value *container) {
-    unsigned highest = 0;
-    for (uint32_t i = 0; i < container->count; i++)
-        highest = container->items[i].rank > highest ? container->items[i].rank : highest;
-    return highest + 1;
 }
 
 static bool set_in(const Change *change, Value *container, const char *rest, bool is_users);
@@ -149,7 +168,7 @@ static bool set_in(const Change *change, Value *container, const char *rest, boo
         index < container->count ? container->items[index] : (Value){.key = is_list ? NULL : step};
     if (!set_child(change, &child, rest + length, is_users))
         return false;
-    child.rank = is_users ? next_rank(container) : 0;
+    child.rank = is_users ? change->rank : 0;
     if (!is_list && !is_users && child.kind != VALUE_NULL)
         drop_rivals(change->arena, container, child.key);
     value_set_item(change->arena, container, index, child);
@@ -158,14 +177,19 @@ static bool set_in(const Change *change, Value *container, const char *rest, boo
 
 bool override_apply(Reader *reader, Value *root, const char *path, const Value *value) {
     enum { MOST_STEPS = 64 };
+    // Finding the line of each of a flood of faults would read the file again and again.
+    if (diag_is_full(reader->diag))
+        return false;
     size_t steps = 1;
     for (const char *at = path; (at = strchr(at, '.')); at++)
         steps++;
     if (steps > MOST_STEPS)
         return diag_error(reader->diag, value_key_place(value),
                           "the path is nested past the limit of %d", MOST_STEPS);
-    return set_in(&(Change){reader->arena, path, value, reader->diag, reader->inputs}, root, path,
-                  false);
+    // The root has no siblings, so its rank is free to count the overrides.
+    root->rank++;
+    return set_in(&(Change){reader->arena, path, value, reader->diag, reader->inputs, root->rank},
+                  root, path, false);
 }
 
 // Objects of settings merge key by key. An animation, and the cases, are each one value.

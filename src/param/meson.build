@@ -5,6 +5,7 @@ sources += files(
   'expression.c',
   'field.c',
   'json_scan.c',
+  'key_index.c',
   'numbers.c',
   'param.c',
   'range.c',

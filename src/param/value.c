@@ -1,6 +1,7 @@
 #include "param/value.h"
 
 #include "param/json_scan.h"
+#include "param/key_index.h"
 
 #include <cJSON.h>
 #include <math.h>
@@ -46,13 +47,32 @@ static void report_repeated_keys(const Value *object, Diag *diag) {
     free(sorted);
 }
 
+static KeyIndex *index_of(const Value *object) {
+    return object->has_index ? object->items[-1].index : NULL;
+}
+
+// Gives the container new, zeroed items. A few keys are as quick to find without an index.
+static Value *allocate_items(Arena *arena, Value *container, size_t capacity) {
+    enum { MOST_WITHOUT_INDEX = 32 };
+    container->has_index = container->kind == VALUE_OBJECT && capacity > MOST_WITHOUT_INDEX;
+    Value *items = ARENA_NEW(arena, Value, container->has_index + capacity);
+    if (container->has_index)
+        items++->index = key_index_create(arena, capacity);
+    container->items = items;
+    return items;
+}
+
+static void index_keys(const Value *container, uint32_t from) {
+    for (uint32_t i = from; container->has_index && i < container->count; i++)
+        key_index_add(index_of(container), container->items[i].key, i);
+}
+
 static void convert(Walk *walk, const cJSON *json, Value *value);
 
 static void convert_items(Walk *walk, const cJSON *json, Value *value) {
     value->kind = cJSON_IsArray(json) ? VALUE_LIST : VALUE_OBJECT;
     value->count = (uint32_t)cJSON_GetArraySize(json);
-    Value *item = ARENA_NEW(walk->arena, Value, value->count);
-    value->items = item;
+    Value *item = allocate_items(walk->arena, value, value->count);
     for (const cJSON *child = json->child; child; child = child->next, item++) {
         if (child->string) {
             item->key = arena_string(walk->arena, child->string);
@@ -61,6 +81,7 @@ static void convert_items(Walk *walk, const cJSON *json, Value *value) {
         convert(walk, child, item);
     }
     next_token(walk);
+    index_keys(value, 0);
     if (value->kind == VALUE_OBJECT)
         report_repeated_keys(value, walk->diag);
 }
@@ -160,23 +181,40 @@ bool value_to_number(const Value *value, double *number) {
     return isfinite(*number);
 }
 
-const Value *value_member(const Value *object, const char *key) {
+static uint32_t place_after(const KeyIndex *index, uint32_t place) {
+    return index ? key_index_next(index, place) : place + 1;
+}
+
+const Value *value_next_member(const Value *object, const char *key, size_t length,
+                               const Value *previous) {
     if (!object || object->kind != VALUE_OBJECT)
         return NULL;
-    for (uint32_t i = 0; i < object->count; i++) {
+    const KeyIndex *index = index_of(object);
+    uint32_t i = previous ? place_after(index, (uint32_t)(previous - object->items))
+                 : index  ? key_index_first(index, key, length)
+                          : 0;
+    for (; i < object->count; i = place_after(index, i)) {
         const Value *member = &object->items[i];
-        if (member->kind != VALUE_NULL && strcasecmp(member->key, key) == 0)
+        if (strncasecmp(member->key, key, length) == 0 && !member->key[length])
             return member;
     }
     return NULL;
 }
 
+const Value *value_member(const Value *object, const char *key) {
+    const Value *member = NULL;
+    do
+        member = value_next_member(object, key, strlen(key), member);
+    while (member && value_is_absent(member));
+    return member;
+}
+
 const Value *value_named(const Value *object, const char *name) {
-    for (uint32_t i = 0; object && object->kind == VALUE_OBJECT && i < object->count; i++) {
-        if (string_equals(object->items[i].key, name) && !value_is_absent(&object->items[i]))
-            return &object->items[i];
-    }
-    return NULL;
+    const Value *member = NULL;
+    do
+        member = value_next_member(object, name, strlen(name), member);
+    while (member && (value_is_absent(member) || !string_equals(member->key, name)));
+    return member;
 }
 
 const char *value_member_string(const Value *object, const char *key) {
@@ -213,16 +251,16 @@ static size_t draft_capacity(uint32_t count) {
 
 void value_set_item(Arena *arena, Value *container, uint32_t index, Value item) {
     uint32_t count = container->count + (index == container->count);
-    Value *items = (Value *)container->items;
-    if (!container->is_draft || count > draft_capacity(container->count)) {
-        items = ARENA_NEW(arena, Value, draft_capacity(count));
-        if (container->count)
-            memcpy(items, container->items, container->count * sizeof *items);
-    }
+    const Value *old = container->items;
+    bool moves = !container->is_draft || count > draft_capacity(container->count);
+    Value *items = moves ? allocate_items(arena, container, draft_capacity(count)) : (Value *)old;
+    if (moves && container->count)
+        memcpy(items, old, container->count * sizeof *items);
+    uint32_t indexed = moves ? 0 : container->count;
     items[index] = item;
-    container->items = items;
     container->count = count;
     container->is_draft = true;
+    index_keys(container, indexed);
 }
 
 void value_append(Arena *arena, Value *container, const char *key, Value item) {

@@ -17,7 +17,8 @@ typedef enum ValueKind {
 } ValueKind;
 
 typedef struct Value {
-    ValueKind kind : 8;
+    ValueKind kind : 7;
+    bool has_index : 1; // its keys are in a hash table, which the slot before its items holds
     bool is_draft : 1;  // its items are its own, and may be changed in place
     unsigned rank : 23; // above its siblings' if an override set it, or a part of it, after them
     uint32_t count;     // items of a list or an object
@@ -28,6 +29,7 @@ typedef struct Value {
         double number; // 0 or 1 for a bool
         const char *string;
         const struct Value *items;
+        struct KeyIndex *index;
     };
 } Value;
 
@@ -52,6 +54,11 @@ bool value_is_absent(const Value *value);
 // A number, or a string that spells one.
 bool value_to_number(const Value *value, double *number);
 
+// Goes through the members, null or not, whose key is these bytes in any letter case. `previous` is
+// NULL at first, and so is the result after the last.
+const Value *value_next_member(const Value *object, const char *key, size_t length,
+                               const Value *previous);
+
 // The member with one of glbake's own keys, in any letter case. NULL if absent or not an object.
 const Value *value_member(const Value *object, const char *key);
 
@@ -67,7 +74,8 @@ Value value_string(const char *string, const Value *origin);
 Value value_bool(bool flag, const Value *origin);
 
 // Puts `item` at `index`; an index of `count` appends. The first change copies the items and makes
-// the container a draft, so that many changes cost one copy.
+// the container a draft, so that many changes cost one copy. A member that replaces another has its
+// key, in some letter case.
 void value_set_item(Arena *arena, Value *container, uint32_t index, Value item);
 void value_append(Arena *arena, Value *container, const char *key, Value item);
 
