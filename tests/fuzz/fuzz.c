@@ -5,9 +5,10 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 void fuzz_fail(const char *file, int line, const char *condition) {
-    fprintf(stderr, "%s:%d: this does not hold: %s\n", file, line, condition);
+    dprintf(STDERR_FILENO, "%s:%d: this does not hold: %s\n", file, line, condition);
     abort();
 }
 

@@ -1,4 +1,4 @@
-// The input is a libretro preset.
+// The input is an ISF shader if it starts with a comment, and otherwise a libretro preset.
 #include "fuzz.h"
 #include "scratch.h"
 
@@ -18,8 +18,9 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     scratch_enter();
     scratch_write("a.glsl", shader, strlen(shader));
     scratch_write("base.glslp", base, strlen(base));
-    scratch_write("input.glslp", data, size);
+    const char *name = size >= 2 && memcmp(data, "/*", 2) == 0 ? "input.fs" : "input.glslp";
+    scratch_write(name, data, size);
     const char *pictures[] = {"glbake:test-card"};
-    fuzz_load_job("input.glslp", &(JobOptions){.pictures = {pictures, 1, 1}});
+    fuzz_load_job(name, &(JobOptions){.pictures = {pictures, 1, 1}});
     return 0;
 }
