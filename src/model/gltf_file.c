@@ -119,8 +119,8 @@ const Source *gltf_read_uri(Gltf *gltf, const cJSON *object, const char *name, b
         gltf_fail(gltf, "\"%.200s\" is a URL, and glbake reads only files", uri);
         return NULL;
     }
-    Source *file = (Source *)reading_open(reading, reading->file, IN_FILE(reading->file->path),
-                                          decode_percents(&reading->scratch, uri), is_picture);
+    Source *file =
+        (Source *)reading_open(reading, NULL, decode_percents(&reading->scratch, uri), is_picture);
     if (file)
         file->is_data |= !is_picture;
     gltf->has_failed = !file;

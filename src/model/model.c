@@ -74,9 +74,10 @@ bool reading_wants_map(const ModelReading *reading, int map) {
     return !reading->options.skips_materials && !(map == MAP_COLOR && reading->options.texture);
 }
 
-const Source *reading_open(ModelReading *reading, const Source *from, Place place, const char *name,
+const Source *reading_open(ModelReading *reading, const Lines *lines, const char *name,
                            bool is_for_materials) {
     Reader *reader = reading->reader;
+    const Source *from = lines ? lines->source : reading->file;
     char *path = arena_string(reader->arena, name);
     for (char *slash = path; (slash = strchr(slash, '\\'));)
         *slash = '/';
@@ -87,8 +88,8 @@ const Source *reading_open(ModelReading *reading, const Source *from, Place plac
     const char *why = "";
     const Source *file = inputs_read(reader->inputs, paths[is_beside], LIMIT_MODEL_BYTES, &why);
     if (!file)
-        diag_error(reader->diag, place, "cannot read \"%s\": %s%s", is_absolute ? name : paths[0],
-                   why,
+        diag_error(reader->diag, lines ? lines_place(lines, name) : IN_FILE(from->path),
+                   "cannot read \"%s\": %s%s", is_absolute ? name : paths[0], why,
                    is_for_materials ? "; to draw the model without its materials, set the "
                                       "layer's \"materials\" to false"
                                     : "");

@@ -71,8 +71,7 @@ static bool read_map(MtlFile *mtl, char *line, int which) {
         mtl->color_map = line;
     if (!*line || !reading_wants_map(mtl->reading, which))
         return true;
-    map->picture =
-        reading_open(mtl->reading, mtl->lines.source, lines_place(&mtl->lines, line), line, true);
+    map->picture = reading_open(mtl->reading, &mtl->lines, line, true);
     return map->picture != NULL;
 }
 

@@ -151,8 +151,7 @@ static bool read_materials(ObjFile *obj) {
     ModelReading *reading = obj->reading;
     for (size_t i = 0; obj->used.count && i < obj->libraries.count; i++) {
         const char *name = obj->libraries.items[i];
-        const Source *file =
-            reading_open(reading, reading->file, lines_place(&obj->lines, name), name, true);
+        const Source *file = reading_open(reading, &obj->lines, name, true);
         if (!file || !mtl_read(reading, file, &obj->used_by_name))
             return false;
     }

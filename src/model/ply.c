@@ -193,8 +193,7 @@ static bool read_texture(const PlyFile *ply) {
     ModelMap *map = &reading_add_material(reading)->maps[MAP_COLOR];
     if (!ply->texture || !reading_wants_map(reading, MAP_COLOR))
         return true;
-    map->picture = reading_open(reading, reading->file, lines_place(&ply->lines, ply->texture),
-                                ply->texture, true);
+    map->picture = reading_open(reading, &ply->lines, ply->texture, true);
     return map->picture != NULL;
 }
 

@@ -4,6 +4,7 @@
 #pragma once
 
 #include "model/assimp.h"
+#include "model/words.h"
 
 typedef struct ModelReading {
     Reader *reader;
@@ -36,9 +37,9 @@ bool reading_import(ModelReading *reading, const Source *files, size_t count);
 // White, opaque and two-sided. It moves when the next is added.
 ModelMaterial *reading_add_material(ModelReading *reading);
 
-// Reads a file that `from` names at `place`. A path from its author's machine is also looked for
-// beside `from`. NULL after reporting why not.
-const Source *reading_open(ModelReading *reading, const Source *from, Place place, const char *name,
+// Reads a file whose `name` lies in `lines`, or with no lines, one that the model's file names. A
+// path from its author's machine is also looked for beside that file. NULL after reporting why not.
+const Source *reading_open(ModelReading *reading, const Lines *lines, const char *name,
                            bool is_for_materials);
 
 // False if the job has no use for this map of the file's.
