@@ -1,4 +1,4 @@
-// The limits that a job may not pass. docs/jobs.md lists them for users.
+// The limits that a job and its files may not pass. docs/limits.md lists them for users.
 #pragma once
 
 #include <stdint.h>
@@ -30,7 +30,21 @@
 #define LIMIT_MODEL_JSON_VALUES 10000000
 #define LIMIT_JOB_BYTES (16 * MIB)
 #define LIMIT_JOB_NESTING 64
+#define LIMIT_DEFAULTS_BYTES (1 * MIB)
 #define LIMIT_HOST_BYTES (1 * MIB)
+#define LIMIT_HOST_DEPTH 16
+#define LIMIT_HOST_NAMES 4096
+#define LIMIT_ISF_HEADER_BYTES (1 * MIB)
+#define LIMIT_ISF_NAMES 1024
+#define LIMIT_ISF_NAME_BYTES 256
+#define LIMIT_PRESET_BYTES (1 * MIB)
+#define LIMIT_PRESET_KEYS 4096
+#define LIMIT_PRESET_REFERENCES 16
+#define LIMIT_PRESET_TEXTURES 64
+#define LIMIT_PRESET_PARAMETERS 4096
+#define LIMIT_EXPRESSION_BYTES 4096
+#define LIMIT_EXPRESSION_NESTING 64
+#define LIMIT_RECORD_BYTES (16 * MIB)
 #define LIMIT_SHADER_BYTES (16 * MIB)
 #define LIMIT_INCLUDE_DEPTH 64
 #define LIMIT_DATA_FILE_BYTES (2047 * MIB)

@@ -171,6 +171,17 @@ static bool parse_line(Record *record, uint64_t *seal, char *line, Arena *arena)
     return string_equals(key, "match");
 }
 
+// Without its ending, or any blanks before that.
+static char *take_line(char **text) {
+    char *line = *text;
+    size_t length = strcspn(line, "\r\n");
+    *text += length + line_ending_length(line + length);
+    while (length && strchr(" \t", line[length - 1]))
+        length--;
+    line[length] = '\0';
+    return line;
+}
+
 static bool parse_record(Record *record, char *text, const char *path, Arena *arena, Diag *diag) {
     text += source_text_start(&(Source){.bytes = text, .size = strlen(text)});
     long format = string_starts_with(text, HEADING) ? strtol(text + strlen(HEADING), NULL, 10) : 0;
@@ -183,9 +194,9 @@ static bool parse_record(Record *record, char *text, const char *path, Arena *ar
     record->format = ok ? (int)format : 0;
     uint64_t seal = 0;
     int number = 1;
-    strsep(&text, "\n");
-    for (char *line; ok && (line = strsep(&text, "\n")); number++) {
-        line[strcspn(line, "\r")] = '\0';
+    take_line(&text);
+    for (; ok && *text; number++) {
+        char *line = take_line(&text);
         ok = !*line || parse_line(record, &seal, line, arena);
     }
     if (ok && record->version && record->driver && record->inputs.count) {
@@ -202,11 +213,11 @@ bool record_read(Record *record, const char *stem, Arena *arena, Diag *diag) {
     const char *path = arena_format(arena, "%s" RECORD_ENDING, stem);
     Text contents = {0};
     inputs_announce(path);
-    int error = file_read(path, LIMIT_JOB_BYTES, &contents);
+    int error = file_read(path, LIMIT_RECORD_BYTES, &contents);
     char *text = text_move(&contents, arena);
     if (error && file_exists(path))
         diag_warning(diag, IN_FILE(path), "cannot read: %s",
-                     file_read_failure(arena, error, LIMIT_JOB_BYTES));
+                     file_read_failure(arena, error, LIMIT_RECORD_BYTES));
     bool ok = !error && parse_record(record, text, path, arena, diag);
     if (!ok)
         *record = (Record){0};
