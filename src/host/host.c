@@ -1,10 +1,11 @@
 #include "host/host.h"
 
+#include "base/limits.h"
 #include "glsl/varyings.h"
 
 #include <string.h>
 
-enum { MOST_ITEMS = 64, MOST_NAMES = 4096 };
+enum { MOST_ITEMS = 64 };
 
 #define WORDS_PARAM                                                                                \
     .item = &(const Param){.type = PARAM_TEXT}, .item_size = sizeof(const char *), .max = MOST_ITEMS
@@ -159,10 +160,10 @@ static bool check_host(Reader *reader, Field object, void *out) {
     if (!field_has(object, "picture_wrap"))
         host->picture_wrap = host->wrap;
     for (uint32_t i = 0; i < object.value->count; i++) {
-        if (object.value->items[i].count > MOST_NAMES)
+        if (object.value->items[i].count > LIMIT_HOST_NAMES)
             return field_error(reader->diag, field_item(reader->arena, object, i),
                                "has %u names; the limit is %d", object.value->items[i].count,
-                               MOST_NAMES);
+                               LIMIT_HOST_NAMES);
     }
     if (host->uniforms.value && host->uniforms.value->kind != VALUE_OBJECT)
         return field_expected(reader->diag, host->uniforms, "an object of names and values");

@@ -116,6 +116,8 @@ static const Value *merge(Arena *arena, const Value *base, const Value *own) {
             value_append(arena, merged, old->key, *old);
         else if (value_is_absent(&own->items[i]))
             continue;
+        else if (old->count > LIMIT_HOST_NAMES) // it will be refused, so it is not copied
+            value_set_item(arena, merged, i, *old);
         else if (is_key(old, "prelude") || is_key(old, "vertex_prelude"))
             value_set_item(arena, merged, i, join_lists(arena, old, &own->items[i]));
         else if (old->kind == VALUE_OBJECT && own->items[i].kind == VALUE_OBJECT &&
@@ -131,10 +133,10 @@ static size_t find_entry(Hosts *hosts, Reader *reader, const Source *file, int d
 static const Value *lay_over_base(Hosts *hosts, Reader *reader, Field extends, const Value *own,
                                   int depth) {
     const Source *file = find_file(reader, extends);
-    if (file && depth >= LIMIT_JOB_NESTING)
+    if (file && depth >= LIMIT_HOST_DEPTH)
         field_error(reader->diag, extends, "hosts extend each other past the limit of %d",
-                    LIMIT_JOB_NESTING);
-    if (!file || depth >= LIMIT_JOB_NESTING)
+                    LIMIT_HOST_DEPTH);
+    if (!file || depth >= LIMIT_HOST_DEPTH)
         return NULL;
     size_t index = find_entry(hosts, reader, file, depth + 1);
     const HostEntry *base = &hosts->entries.items[index];
@@ -145,6 +147,13 @@ static const Value *lay_over_base(Hosts *hosts, Reader *reader, Field extends, c
 }
 
 static const Value *read_tree(Hosts *hosts, Reader *reader, const Source *file, int depth) {
+    hosts->bytes += file->kind == SOURCE_BUILT_IN ? 0 : file->size;
+    if (file->kind != SOURCE_BUILT_IN && hosts->bytes > LIMIT_HOST_BYTES) {
+        diag_error(reader->diag, IN_FILE(file->path),
+                   "with the job's other hosts, it is larger than the limit of %d MiB",
+                   (int)(LIMIT_HOST_BYTES / MIB));
+        return NULL;
+    }
     size_t errors_before = reader->diag->errors;
     const Value *tree = value_parse(reader->arena, file, reader->diag);
     if (!tree || reader->diag->errors > errors_before)

@@ -8,6 +8,7 @@ typedef LIST(const Host *) HostList;
 // Those that one job has read. A zeroed one is empty.
 typedef struct Hosts {
     LIST(struct HostEntry) entries;
+    size_t bytes; // of the user's files
 } Hosts;
 
 // The descriptions in shaders/hosts/, and the names that they go by.

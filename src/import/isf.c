@@ -41,12 +41,15 @@ static const char *write_declarations(const Import *import) {
     static const char *const types[] = {"bool", "bool", "int", "float", "vec2", "vec4"};
     Text code = {0};
     text_add(&code, "precision highp float; ");
-    int line = 1;
+    const char *header = import->header.root->source->bytes;
+    size_t offset = 0;
     for (size_t i = 0; i < import->header.names.count; i++) {
         const IsfName *each = &import->header.names.items[i];
         const char *name = each->name;
-        for (int wanted = value_place(each->origin).line; line < wanted; line++)
-            text_add(&code, "\n");
+        for (; offset < each->origin->offset; offset++) {
+            if (line_ending_length(header + offset) == 1)
+                text_add(&code, "\n");
+        }
         if (each->kind < ISF_IMAGE)
             text_format(&code, "uniform %s %s; ", types[each->kind], name);
         else

@@ -8,8 +8,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { MOST_NAMES = 1024 };
-
 #define SPACES " \t\r\n"
 
 // In the order of IsfKind.
@@ -47,6 +45,12 @@ bool isf_header_is_in(const Source *shader) {
 static const Value *parse(Reader *reader, const Source *shader) {
     Span json = find_json(shader);
     size_t start = (size_t)(json.text - shader->bytes);
+    if (start + json.length > LIMIT_ISF_HEADER_BYTES) {
+        diag_error(reader->diag, IN_FILE(shader->path),
+                   "the ISF header is larger than the limit of %d MiB",
+                   (int)(LIMIT_ISF_HEADER_BYTES / MIB));
+        return NULL;
+    }
     char *text = arena_copy(reader->arena, shader->bytes, start + json.length);
     for (size_t i = source_text_start(shader); i < start; i++) {
         if (!isspace((unsigned char)text[i]))
@@ -122,6 +126,9 @@ static bool declare(Reader *reader, IsfHeader *header, Field place, IsfName name
     if (!name.name || !is_identifier(name.name))
         return field_error(reader->diag, place,
                            "a name must be letters, digits and underscores, as in GLSL");
+    if (strlen(name.name) > LIMIT_ISF_NAME_BYTES)
+        return field_error(reader->diag, place, "the name is longer than the limit of %d bytes",
+                           LIMIT_ISF_NAME_BYTES);
     const IsfName *other = find_name(header, name.name);
     if (other)
         return (other->kind == ISF_TARGET && name.kind == ISF_TARGET) ||
@@ -189,7 +196,7 @@ static void read_buffer(Reader *reader, Field buffer, IsfPass *pass) {
 // Version 1 names its persistent buffers apart from the passes, in a list or an object.
 static void read_old_buffer(Reader *reader, const IsfHeader *header, IsfPass *pass) {
     Field buffers = member(reader, field_root(header->root), "PERSISTENT_BUFFERS");
-    for (uint32_t i = 0; buffers.value && i < buffers.value->count && i < MOST_NAMES; i++) {
+    for (uint32_t i = 0; buffers.value && i < buffers.value->count && i < LIMIT_ISF_NAMES; i++) {
         Field buffer = field_item(reader->arena, buffers, i);
         if (string_equals(buffer.value->key ? buffer.value->key : text_of(buffer), pass->target)) {
             pass->is_persistent = true;
@@ -219,8 +226,8 @@ static bool read_each(Reader *reader, IsfHeader *header, const char *key, uint32
     if (all.value->count > most)
         return field_error(reader->diag, all, "there are %u; the limit is %u", all.value->count,
                            most);
-    bool ok = true;
-    for (uint32_t i = 0; i < all.value->count; i++) {
+    bool ok = !diag_is_full(reader->diag);
+    for (uint32_t i = 0; i < all.value->count && !diag_is_full(reader->diag); i++) {
         Field item = field_item(reader->arena, all, i);
         ok &= item.value->kind == VALUE_OBJECT ? read(reader, header, item)
                                                : field_expected(reader->diag, item, "an object");
@@ -241,11 +248,16 @@ bool isf_header_read(Reader *reader, const Source *shader, IsfHeader *header) {
     Field version = member(reader, field_root(header->root), "ISFVSN");
     if (version.value && strtod(value_spelling(reader->arena, version.value), NULL) >= 3)
         return field_error(reader->diag, version, "this glbake reads ISF 1 and 2");
-    bool ok = read_each(reader, header, "INPUTS", MOST_NAMES, read_input);
-    ok &= read_each(reader, header, "IMPORTED", MOST_NAMES, read_import);
+    bool ok = read_each(reader, header, "INPUTS", LIMIT_ISF_NAMES, read_input);
+    ok &= read_each(reader, header, "IMPORTED", LIMIT_ISF_NAMES, read_import);
     ok &= read_each(reader, header, "PASSES", LIMIT_PASSES, read_pass);
     if (!header->passes.count)
         *LIST_PUSH(reader->arena, &header->passes) = (IsfPass){.origin = header->root};
+    if (shader->size * header->passes.count > LIMIT_SHADER_BYTES)
+        return diag_error(reader->diag, IN_FILE(shader->path),
+                          "counted once for each of its %zu passes, the shader is larger than the "
+                          "limit of %d MiB",
+                          header->passes.count, (int)(LIMIT_SHADER_BYTES / MIB));
     if (header->names.count)
         qsort(header->names.items, header->names.count, sizeof(IsfName), compare_places);
     return ok;

@@ -78,10 +78,7 @@ static Value read_picture(const Import *import, size_t picture) {
 static void offer(const Step *step, Value *names, const char *prefix, const char *end,
                   Value value) {
     const char *name = arena_format(step->import->arena, "%s%s", prefix, end);
-    bool is_wanted = name_map_find(&step->pass->words, span_of(name)) != NULL;
-    for (uint32_t i = 0; is_wanted && i < names->count; i++)
-        is_wanted = !string_equals(names->items[i].key, name);
-    if (is_wanted)
+    if (name_map_find(&step->pass->words, span_of(name)) && !value_named(names, name))
         value_append(step->import->arena, names, name, value);
 }
 
@@ -133,6 +130,8 @@ static void offer_settings(Step *step) {
     }
     for (size_t i = 0; i < import->chain.parameters.count; i++) {
         const Parameter *parameter = &import->chain.parameters.items[i];
+        if (!name_map_find(&step->pass->words, span_of(parameter->name)))
+            continue;
         const Value *given = value_named(import->given, parameter->name);
         Value uniform = value_empty(VALUE_OBJECT, import->origin);
         add_number(import, &uniform, "default", parameter->initial);
@@ -232,24 +231,25 @@ static bool check_given(const Import *import, Field layer, bool has_short_forms,
     Field uniforms = field_member(import->arena, layer, "uniforms");
     if (uniforms.value && uniforms.value->kind != VALUE_OBJECT)
         return field_expected(diag, uniforms, "an object of names and values");
+    StringList names = {0};
+    *LIST_PUSH(import->arena, &names) = SOURCE;
+    for (size_t k = 0; k < import->chain.parameters.count; k++)
+        *LIST_PUSH(import->arena, &names) = import->chain.parameters.items[k].name;
+    for (size_t k = 0; k < import->chain.textures.count; k++)
+        *LIST_PUSH(import->arena, &names) = import->chain.textures.items[k].name;
     for (uint32_t i = 0; uniforms.value && i < uniforms.value->count; i++) {
         Suggestion suggestion = {.typed = uniforms.value->items[i].key};
-        StringList names = {0};
-        *LIST_PUSH(import->arena, &names) = SOURCE;
-        for (size_t k = 0; k < import->chain.parameters.count; k++)
-            *LIST_PUSH(import->arena, &names) = import->chain.parameters.items[k].name;
-        for (size_t k = 0; k < import->chain.textures.count; k++)
-            *LIST_PUSH(import->arena, &names) = import->chain.textures.items[k].name;
-        bool is_known = false;
-        for (size_t k = 0; k < names.count; k++) {
-            is_known |= string_equals(names.items[k], suggestion.typed);
+        size_t known = 0;
+        while (known < names.count && !string_equals(names.items[known], suggestion.typed))
+            known++;
+        if (known < names.count)
+            continue;
+        for (size_t k = 0; k < names.count; k++)
             suggestion_offer(&suggestion, names.items[k]);
-        }
-        if (!is_known)
-            return field_key_error(diag, field_item(import->arena, uniforms, i),
-                                   "this is not \"" SOURCE
-                                   "\", nor a parameter or a texture of the preset%s",
-                                   suggestion_phrase(&suggestion, import->arena));
+        return field_key_error(diag, field_item(import->arena, uniforms, i),
+                               "this is not \"" SOURCE
+                               "\", nor a parameter or a texture of the preset%s",
+                               suggestion_phrase(&suggestion, import->arena));
     }
     return has_short_forms || value_named(import->given, SOURCE) ||
            field_error(diag, layer,
@@ -286,7 +286,7 @@ bool preset_is_in(Reader *reader, Field owner, const char *dialect) {
 bool preset_import(Reader *reader, Field field, bool has_short_forms, Value *layer) {
     Arena *arena = reader->arena;
     const Source *file =
-        field_read_file(reader, field_member(arena, field, "fragment"), LIMIT_JOB_BYTES);
+        field_read_file(reader, field_member(arena, field, "fragment"), LIMIT_PRESET_BYTES);
     Import import = {.arena = arena,
                      .origin = &(Value){.source = file},
                      .given = field_member(arena, field, "uniforms").value};

@@ -12,6 +12,7 @@ typedef struct Reading {
     Value entries;
     PresetChain *chain;
     Parameters parameters;
+    size_t shader_bytes;
     bool has_faults;
 } Reading;
 
@@ -29,6 +30,9 @@ static double number_or(Reading *reading, const Value *entry, double usual) {
     double number = entry ? strtod(entry->string, &end) : usual;
     if (entry && (end == entry->string || !isfinite(number)))
         reading->has_faults |= !field_expected(reading->reader->diag, field_of(entry), "a number");
+    else if (entry && *end == ',')
+        field_warning(reading->reader->diag, field_of(entry),
+                      "read as %g, since a decimal mark must be a point, not a comma", number);
     return number;
 }
 
@@ -74,6 +78,10 @@ static bool read_shader(Reading *reading, PresetPass *pass) {
     Arena *arena = reading->reader->arena;
     const Source *file =
         field_read_file(reading->reader, field_of(&pass->path), LIMIT_SHADER_BYTES);
+    if (file && (reading->shader_bytes += file->size) > LIMIT_SHADER_BYTES)
+        return field_error(reading->reader->diag, field_of(&pass->path),
+                           "the preset's shaders add up past the limit of %d MiB",
+                           (int)(LIMIT_SHADER_BYTES / MIB));
     LineRun lines;
     if (!file || !source_split_lines(arena, file, false, &lines, reading->reader->diag))
         return false;
@@ -84,7 +92,10 @@ static bool read_shader(Reading *reading, PresetPass *pass) {
         if (parameter_read(&line, "parameter", arena, &parameter) == TRUTH_YES)
             parameters_declare(&reading->parameters, parameter, arena);
     }
-    return true;
+    return reading->parameters.list.count <= LIMIT_PRESET_PARAMETERS ||
+           field_error(reading->reader->diag, field_of(&pass->path),
+                       "the preset's shaders have more parameters than the limit of %d",
+                       LIMIT_PRESET_PARAMETERS);
 }
 
 static bool read_pass(Reading *reading, int index, const Value *count) {
@@ -114,6 +125,9 @@ static bool read_textures(Reading *reading) {
     Arena *arena = reading->reader->arena;
     const Value *list = find(reading, "textures", "");
     StringList names = preset_names(arena, list);
+    if (list && names.count > LIMIT_PRESET_TEXTURES)
+        return field_error(reading->reader->diag, field_of(list), "there are %zu; the limit is %d",
+                           names.count, LIMIT_PRESET_TEXTURES);
     for (size_t i = 0; list && i < names.count; i++) {
         const char *name = names.items[i];
         const Value *path = find(reading, name, "");

@@ -3,9 +3,8 @@
 #include "base/limits.h"
 #include "glsl/lexer.h"
 
+#include <ctype.h>
 #include <string.h>
-
-enum { MOST_ENTRIES = 4096, MOST_FILES = 16 };
 
 #define BLANKS " \t"
 #define LINE_ENDS "\r\n"
@@ -38,12 +37,18 @@ static Value read_value(Arena *arena, const Source *file, const char *at) {
     return value_string(arena_copy(arena, at + is_quoted, length), &origin);
 }
 
+static bool is_ascii(const char *text) {
+    while (*text && isascii((unsigned char)*text))
+        text++;
+    return !*text;
+}
+
 typedef LIST(Value) References;
 
 static bool read_line(Reader *reader, const Source *file, const char *at, Value *entries,
                       References *references) {
     Arena *arena = reader->arena;
-    Place place = source_place(file, (size_t)(at - file->bytes));
+    Field line = field_root(&(Value){.source = file, .offset = (uint32_t)(at - file->bytes)});
     if (string_starts_with(at, "#reference") || string_starts_with(at, "#include \"")) {
         Value name = read_value(arena, file, at + strcspn(at, "\"" BLANKS LINE_ENDS));
         name.key = "#reference";
@@ -55,9 +60,13 @@ static bool read_line(Reader *reader, const Source *file, const char *at, Value 
     const char *equals = at + length + strspn(at + length, BLANKS);
     const char *key = arena_copy(arena, at, length);
     if (*equals != '=')
-        diag_warning(reader->diag, place, "ignored, as it is not KEY = VALUE");
-    else if (entries->count == MOST_ENTRIES)
-        return diag_error(reader->diag, place, "a preset has at most %d keys", MOST_ENTRIES);
+        field_warning(reader->diag, line, "ignored, as it is not KEY = VALUE");
+    else if (!is_ascii(key))
+        field_warning(
+            reader->diag, line,
+            "ignored, as its key is not ASCII; it may hold a no-break space or a byte order mark");
+    else if (entries->count == LIMIT_PRESET_KEYS)
+        return field_error(reader->diag, line, "a preset has at most %d keys", LIMIT_PRESET_KEYS);
     else if (!value_named(entries, key))
         value_append(arena, entries, key, read_value(arena, file, equals + 1));
     return true;
@@ -66,7 +75,12 @@ static bool read_line(Reader *reader, const Source *file, const char *at, Value 
 bool preset_file_read(Reader *reader, const Source *file, Value *entries) {
     References references = {0};
     *entries = value_empty(VALUE_OBJECT, &(Value){.source = file});
-    for (size_t next = 0;; next++) {
+    for (size_t next = 0, bytes = 0;; next++) {
+        if ((bytes += file->size) > LIMIT_PRESET_BYTES)
+            return diag_error(
+                reader->diag, IN_FILE(file->path),
+                "a preset, with those that it refers to, is larger than the limit of %d MiB",
+                (int)(LIMIT_PRESET_BYTES / MIB));
         if (!source_check_text(file, reader->diag))
             return false;
         for (const char *at = file->bytes + source_text_start(file);
@@ -79,11 +93,11 @@ bool preset_file_read(Reader *reader, const Source *file, Value *entries) {
             return true;
         const Value *name = &references.items[next];
         Field field = {.value = name, .anchor = name, .path = name->key};
-        if (next == MOST_FILES)
+        if (next == LIMIT_PRESET_REFERENCES)
             return field_error(reader->diag, field,
                                "presets refer to each other in a cycle, or more than %d times",
-                               MOST_FILES);
-        if (!(file = field_read_file(reader, field, LIMIT_JOB_BYTES)))
+                               LIMIT_PRESET_REFERENCES);
+        if (!(file = field_read_file(reader, field, LIMIT_PRESET_BYTES)))
             return false;
     }
 }

@@ -23,13 +23,20 @@ static StringList places_to_look(Arena *arena, const char *folder) {
 bool folder_defaults_read(Reader *reader, const char *shader_path, Sources *files) {
     StringList paths = places_to_look(reader->arena, path_folder(reader->arena, shader_path));
     Sources found = {0};
+    size_t bytes = 0;
     for (size_t i = 0;
          (i += inputs_search(reader->inputs, paths.items + i, paths.count - i)) < paths.count;
          i++) {
         const char *why = "";
-        const Source *file = inputs_read(reader->inputs, paths.items[i], LIMIT_JOB_BYTES, &why);
+        const Source *file =
+            inputs_read(reader->inputs, paths.items[i], LIMIT_DEFAULTS_BYTES, &why);
         if (!file)
             return diag_error(reader->diag, IN_FILE(paths.items[i]), "cannot read: %s", why);
+        if ((bytes += file->size) > LIMIT_DEFAULTS_BYTES)
+            return diag_error(
+                reader->diag, IN_FILE(file->path),
+                "with those in the folders below, it is larger than the limit of %d MiB",
+                (int)(LIMIT_DEFAULTS_BYTES / MIB));
         *LIST_PUSH(reader->arena, &found) = file;
     }
     for (size_t i = found.count; i--;)

@@ -76,8 +76,10 @@ bool parameters_apply(MaterialSpec *spec, Reader *reader) {
         Parameter parameter;
         Truth is_read = parameter_read(line, pragma, reader->arena, &parameter);
         if (is_read == TRUTH_UNKNOWN) {
-            diag_warning(reader->diag, source_place(line->source, line->offset),
-                         "ignored, as it is not #pragma %s NAME \"LABEL\" DEFAULT MIN MAX", pragma);
+            field_warning(
+                reader->diag,
+                field_root(&(Value){.source = line->source, .offset = (uint32_t)line->offset}),
+                "ignored, as it is not #pragma %s NAME \"LABEL\" DEFAULT MIN MAX", pragma);
         } else if (is_read == TRUTH_YES) {
             parameters_declare(&all, parameter, reader->arena);
         }

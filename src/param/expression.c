@@ -1,11 +1,11 @@
 #include "param/expression.h"
 
+#include "base/limits.h"
+
 #include <ctype.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
-
-enum { MOST_DEPTH = 64 };
 
 typedef struct Parser {
     Arena *arena;
@@ -106,9 +106,9 @@ static double read_operand(Parser *parser) {
 }
 
 static double read_factor(Parser *parser) {
-    if (parser->depth >= MOST_DEPTH)
-        return fail(parser,
-                    arena_format(parser->arena, "it is nested past the limit of %d", MOST_DEPTH));
+    if (parser->depth >= LIMIT_EXPRESSION_NESTING)
+        return fail(parser, arena_format(parser->arena, "it is nested past the limit of %d",
+                                         LIMIT_EXPRESSION_NESTING));
     parser->depth++;
     double number = take(parser, '-') ? -read_factor(parser) : read_operand(parser);
     parser->depth--;
@@ -145,6 +145,10 @@ bool expression_evaluate(Reader *reader, Field field, ExpressionLookup *lookup, 
         return true;
     if (field.value->kind != VALUE_STRING)
         return field_expected(reader->diag, field, "a number, or an expression in a string");
+    if (strlen(field.value->string) > LIMIT_EXPRESSION_BYTES)
+        return field_error(reader->diag, field,
+                           "the expression is longer than the limit of %d bytes",
+                           LIMIT_EXPRESSION_BYTES);
     Parser parser = {reader->arena, field.value->string, lookup, context, 0, NULL};
     *result = read_sum(&parser);
     if (*parser.at)

@@ -67,18 +67,20 @@ static void index_keys(const Value *container, uint32_t from) {
         key_index_add(index_of(container), container->items[i].key, i);
 }
 
-static void convert(Walk *walk, const cJSON *json, Value *value);
+static void convert(Walk *walk, cJSON *json, Value *value);
 
-static void convert_items(Walk *walk, const cJSON *json, Value *value) {
+// Each of cJSON's nodes is freed once it is read, so that two whole trees are never held.
+static void convert_items(Walk *walk, cJSON *json, Value *value) {
     value->kind = cJSON_IsArray(json) ? VALUE_LIST : VALUE_OBJECT;
     value->count = (uint32_t)cJSON_GetArraySize(json);
     Value *item = allocate_items(walk->arena, value, value->count);
-    for (const cJSON *child = json->child; child; child = child->next, item++) {
+    for (cJSON *child; (child = cJSON_DetachItemFromArray(json, 0)); item++) {
         if (child->string) {
             item->key = arena_string(walk->arena, child->string);
             item->key_offset = next_token(walk);
         }
         convert(walk, child, item);
+        cJSON_Delete(child);
     }
     next_token(walk);
     index_keys(value, 0);
@@ -86,7 +88,7 @@ static void convert_items(Walk *walk, const cJSON *json, Value *value) {
         report_repeated_keys(value, walk->diag);
 }
 
-static void convert(Walk *walk, const cJSON *json, Value *value) {
+static void convert(Walk *walk, cJSON *json, Value *value) {
     value->source = walk->source;
     value->offset = next_token(walk);
     if (cJSON_IsArray(json) || cJSON_IsObject(json)) {
