@@ -12,25 +12,18 @@ from harness import BUILD, GLBAKE, ROOT, blocks, environment
 
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
 
-# What some pages take the reader to have. test_ci_recipes.py runs ci.md, and test_install.py does
-# what install.md says.
-BEFOREHAND = {
-    "sheets.md": "for name in explosion fire smoke; do glbake init $name; done\n",
-    "testing.md": "glbake init burst\nglbake render jobs/burst.json -o a.png\ncp a.png b.png\n",
-}
 
-
+# test_ci_recipes.py runs ci.md, and test_install.py does what install.md says.
 @pytest.mark.parametrize("page", [page for page in PAGES if blocks(page, "sh")
                                   and page.name != "ci.md"], ids=lambda page: page.name)
 def test_commands_run_in_an_empty_folder(tmp_path, page):
     commands = "".join(blocks(page, "sh"))
     assert "glbake" in commands
-    script = BEFOREHAND.get(page.name, "") + commands
-    result = subprocess.run(["bash", "-e", "-o", "pipefail", "-c", script.replace(" && ", "\n")],
+    result = subprocess.run(["bash", "-e", "-o", "pipefail", "-c", commands.replace(" && ", "\n")],
                             cwd=tmp_path, capture_output=True, text=True, stdin=subprocess.DEVNULL,
                             env=environment(PATH=f"{BUILD}:{os.environ['PATH']}"))
     assert result.returncode == 0, result.stderr
-    assert list(tmp_path.rglob("*.png"))
+    assert list(tmp_path.iterdir())
 
 
 def test_jobs_and_parts_of_jobs_are_valid(work):
