@@ -3,7 +3,6 @@
 import json
 import os
 import re
-import shlex
 import subprocess
 
 import pytest
@@ -11,6 +10,21 @@ import pytest
 from harness import BUILD, GLBAKE, ROOT, blocks, environment
 
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
+GIT_USER = {"GIT_CONFIG_GLOBAL": os.devnull,
+            "GIT_AUTHOR_NAME": "test", "GIT_AUTHOR_EMAIL": "test@test.invalid",
+            "GIT_COMMITTER_NAME": "test", "GIT_COMMITTER_EMAIL": "test@test.invalid"}
+
+
+def follow(commands, folder):
+    """Every command must succeed, unless a comment after it gives another status."""
+    script = re.sub(r"^(.*\S) +# exits with status (\d)$",
+                    r'status=0; \1 || status=$?; test "$status" = \2',
+                    commands.replace(" && ", "\n"), flags=re.M)
+    result = subprocess.run(["bash", "-e", "-o", "pipefail", "-c", script],
+                            cwd=folder, capture_output=True, text=True, stdin=subprocess.DEVNULL,
+                            env=environment(PATH=f"{BUILD}:{os.environ['PATH']}", **GIT_USER))
+    assert result.returncode == 0, result.stdout + result.stderr
+    return result.stdout
 
 
 # test_ci_recipes.py runs ci.md, and test_install.py does what install.md says.
@@ -19,16 +33,12 @@ PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
 def test_commands_run_in_an_empty_folder(tmp_path, page):
     commands = "".join(blocks(page, "sh"))
     assert "glbake" in commands
-    result = subprocess.run(["bash", "-e", "-o", "pipefail", "-c", commands.replace(" && ", "\n")],
-                            cwd=tmp_path, capture_output=True, text=True, stdin=subprocess.DEVNULL,
-                            env=environment(PATH=f"{BUILD}:{os.environ['PATH']}"))
-    assert result.returncode == 0, result.stderr
+    follow(commands, tmp_path)
     assert list(tmp_path.iterdir())
 
 
 def test_jobs_and_parts_of_jobs_are_valid(work):
     work.run("init", "fire")
-    work.write("jobs/color.glsl", blocks(ROOT / "docs/numbers.md", "glsl")[0])
     texts = [text for page in PAGES for text in blocks(page, "json") if "json.schemas" not in text]
     assert len(texts) >= 9
     for text in texts:
@@ -36,12 +46,10 @@ def test_jobs_and_parts_of_jobs_are_valid(work):
         assert json.loads(job) and work.run("check", work.write("jobs/a.json", job)).err == ""
 
 
-def test_the_page_on_numbers_is_right(work):
-    page = ROOT / "docs/numbers.md"
-    work.write("color.glsl", blocks(page, "glsl")[0])
-    work.run("test", work.write("color.json", blocks(page, "json")[0]))
-    command, *printed = blocks(page, "console")[0].splitlines()
-    assert work.run(*shlex.split(command)[2:]).out.splitlines() == printed
+@pytest.mark.parametrize("name", ["numbers.md", "mutation.md"])
+def test_the_first_example_prints_what_the_page_shows(tmp_path, name):
+    page = ROOT / "docs" / name
+    assert follow(blocks(page, "sh")[0], tmp_path).endswith(blocks(page, "text")[0])
 
 
 def test_links_lead_somewhere():
