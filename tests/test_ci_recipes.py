@@ -10,7 +10,7 @@ import pytest
 import yaml
 
 from harness import BUILD, GLBAKE, ROOT, Workspace, blocks, environment
-from suite_support import add_job, commit, edit
+from suite_support import RAMP, add_job, commit, edit
 
 PAGE = ROOT / "docs/ci.md"
 
@@ -42,7 +42,7 @@ def step_of(job, action):
 
 
 def github(project, lost):
-    workflow = yaml.safe_load(blocks(PAGE, "yaml")[0])
+    workflow = yaml.safe_load(blocks(PAGE, "yaml")[1])
     shards, merge = workflow["jobs"]["shards"], workflow["jobs"]["shaders"]
     upload, download = step_of(shards, "upload"), step_of(merge, "download")["with"]
     assert (merge["needs"], merge["if"], upload["if"]) == ("shards", "always()", "always()")
@@ -61,7 +61,7 @@ def github(project, lost):
 
 
 def gitlab(project, lost):
-    pipeline = yaml.safe_load(blocks(PAGE, "yaml")[1])
+    pipeline = yaml.safe_load(blocks(PAGE, "yaml")[2])
     shards, merge = pipeline["shards"], pipeline["shaders"]
     assert merge["needs"] == ["shards"] and merge["when"] == shards["artifacts"]["when"] == "always"
     last = checkout(project, "merge")
@@ -93,6 +93,20 @@ def test_a_pipeline_ends_in_one_verdict(project, service):
     run, artifact = pipeline()
     assert run.returncode == 1 and run.stdout.endswith("2 passed, 1 failed\n")
     assert (artifact / "b.diff.png").exists() and (artifact / "report.html").exists()
+
+
+@pytest.mark.parametrize("page, folder", [(PAGE, "jobs"),
+                                          (ROOT / "docs/start-testing.md", "shaders")])
+def test_a_workflow_of_one_machine_keeps_the_report(project, page, folder):
+    job = yaml.safe_load(blocks(page, "yaml")[0])["jobs"]["shaders"]
+    recipe = step_of(job, "run")["run"]
+    project.write("shaders/b.frag", RAMP)
+    project.run("test", folder, "--update")
+    assert shell(project, recipe).returncode == 0
+    edit(project, f"{folder}/b.frag", "100.0", "110.0")
+    run = shell(project, recipe, GITHUB_ACTIONS="true")
+    assert run.returncode == 1 and f"::error file={folder}/b.frag" in run.stdout
+    assert (project / step_of(job, "upload")["with"]["path"] / "b.diff.png").exists()
 
 
 def test_with_no_stored_goldens(project):
