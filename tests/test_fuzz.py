@@ -26,6 +26,8 @@ def test_seeds_and_findings_pass(tmp_path, target):
     ("job", json.dumps({"layers": [{"type": "sprite", "image": "PIPE"}]})),
     ("set", "shader\nlayers.0.fragment=PIPE"),
     ("shader", '#include "PIPE"'),
+    ("import", "shaders = 1\nshader0 = PIPE"),
+    ("model", "obj\nmtllib PIPE\nusemtl a"),
 ])
 def test_a_target_opens_nothing_outside_its_folder(work, target, text):
     """Opening a pipe that nobody writes to would never return."""

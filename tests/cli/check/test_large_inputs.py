@@ -1,5 +1,6 @@
 """Inputs that repeat one small thing: time and memory must grow no faster than their size."""
 
+import json
 import resource
 
 import pytest
@@ -128,11 +129,24 @@ def test_brackets_in_text_are_not_nesting(work):
     assert_close(work.render(job), 255, 0)
 
 
-def test_a_case_with_many_overrides(work):
+@pytest.mark.parametrize("path, words", [
+    ("layers.0.defines.A{}", "layers.0.defines.A0: expected a number"),
+    ("layers.name{}", 'layers has nothing named "name0"'),
+])
+def test_a_case_with_many_overrides(work, path, words):
     job = shader_job()
-    job["cases"] = {"many": {f"layers.0.defines.A{i}": [] for i in range(10000)}}
-    message = work.refuse(job, preexec_fn=cap)
-    assert "layers.0.defines.A0: expected a number" in message
+    job["cases"] = {"many": {path.format(i): [] for i in range(100000)}}
+    assert words in work.refuse(work.write("job.json", json.dumps(job)), preexec_fn=cap)
+
+
+def test_overrides_find_their_own_among_many_names(work):
+    """Two names differ only in their letter case, and one holds a dot."""
+    names = {f"N{i}": 0 for i in range(100)}
+    code = "void main() { gl_FragColor = vec4(N7, n7, M99, 5) / 5.0; }"
+    job = shader_job(code, name="a.b", defines={**names, "n7": 0})
+    job["cases"] = {"one": {**{f"layers.0.defines.M{i}": 0 for i in range(100)},
+                            "LAYERS.a.b.Defines.N7": 1, "layers.0.defines.n7": 2}}
+    assert_close(work.render(job, "--set", "layers.0.defines.M99=3"), [51, 102, 153, 255], 0)
 
 
 def test_cases_do_not_change_what_they_inherit(work):
@@ -168,3 +182,86 @@ def test_a_flood_of_warnings_does_not_hide_the_error(work):
     job = shader_job(uniforms={"main": [endless] * 30000, "z": "no"})
     message = work.refuse(job, preexec_fn=cap)
     assert "has no effect" in message and '"no" is not a colour' in message
+
+
+MAIN = "void main() { gl_FragColor = vec4(1); }\n"
+PRESET = "shaders = 2\nshader0 = a.frag\nshader1 = a.frag\n"
+COMMANDS = {"h.json": ["a.frag", "--dialect", "h.json"], "a.fs": ["a.fs"], "job.json": ["job.json"],
+            "a.glslp": ["a.glslp", "-i", "glbake:test-card"],
+            "in/_defaults.json": ["in/a.frag", "--discover"]}
+
+
+def zeros(size):
+    return '{"description": [' + fill("0,", size) + "0]}"
+
+
+def isf(**keys):
+    return f"/*{json.dumps({'ISFVSN': '2', **keys})}*/" + MAIN
+
+
+def targets(count, name="t"):
+    return [{"TARGET": f"{name}{i}"} for i in range(count)]
+
+
+def with_width(expression):
+    return {"job.json": shader_job(passes=[{"name": "p", "width": expression}])}
+
+
+def host_chain(length, last):
+    return {f"h{i or ''}.json": {"extends": f"h{i + 1}.json", "prelude": []} if i < length else last
+            for i in range(length + 1)}
+
+
+# The first file of each is the one that the command names.
+PAST_LIMITS = {
+    "hosts together": (lambda: {"h.json": '{"extends": "b.json"}' + " " * HALF,
+                                "b.json": zeros(HALF)},
+                       "b.json: error: with the job's other hosts, it is larger than the limit"),
+    "depth of hosts": (lambda: host_chain(17, {}), "extend each other past the limit of 16"),
+    "a long list in hosts": (lambda: host_chain(16, '{"prelude": [' + "0," * 500000 + "0]}"),
+                             "prelude: has 500001 items"),
+    "defaults": (lambda: {"in/_defaults.json": zeros(MIB)}, "larger than the limit of 1 MiB"),
+    "defaults together": (lambda: {"in/_defaults.json": zeros(HALF), "_defaults.json": zeros(HALF)},
+                          "with those in the folders below, it is larger than the limit of 1 MiB"),
+    "isf header": (lambda: {"a.fs": isf(A="a" * MIB)}, "header is larger than the limit of 1 MiB"),
+    "isf inputs": (lambda: {"a.fs": isf(INPUTS=[{}] * 1025)}, "there are 1025; the limit is 1024"),
+    "isf passes": (lambda: {"a.fs": isf(PASSES=targets(65))}, "there are 65; the limit is 64"),
+    "isf name": (lambda: {"a.fs": isf(PASSES=targets(1, "t" * 256))}, "limit of 256 bytes"),
+    "isf code": (lambda: {"a.fs": isf(PASSES=targets(64)) + fill("int a;\n", HALF)},
+                 "each of its 64 passes, the shader is larger than the limit of 16 MiB"),
+    "presets together": (lambda: {"a.glslp": fill("#reference a.glslp\n", HALF + 99)},
+                         "with those that it refers to, is larger than the limit of 1 MiB"),
+    "preset keys": (lambda: {"a.glslp": fill("#\nx\n", HALF) + numbered("k{}=1\n", 4097)},
+                    "a.glslp:266241:1: error: a preset has at most 4096 keys"),
+    "preset textures": (lambda: {"a.glslp": PRESET + "textures = " + "a;" * 65},
+                        "there are 65; the limit is 64"),
+    "preset parameters": (lambda: {"a.glslp": PRESET,
+                                   "a.frag": numbered('#pragma parameter P{} "" 0 0 1\n', 4097)},
+                          "more parameters than the limit of 4096"),
+    "preset code": (lambda: {"a.glslp": PRESET, "a.frag": "//" + " " * 8 * MIB},
+                    "shaders add up past the limit of 16 MiB"),
+    "expression": (lambda: with_width("1+" * 2048 + "1"), "longer than the limit of 4096 bytes"),
+    "nested expression": (lambda: with_width("(-" * 32 + "1" + ")" * 32), "past the limit of 64"),
+}
+
+
+@pytest.mark.parametrize("name", PAST_LIMITS)
+def test_a_file_past_its_limit_is_refused(work, name):
+    make_files, words = PAST_LIMITS[name]
+    work.write("a.frag", MAIN)
+    work.write("in/a.frag", MAIN)
+    first, *_ = [work.write(path, contents) for path, contents in make_files().items()]
+    assert words in work.refuse(*COMMANDS[first], preexec_fn=cap)
+
+
+def test_a_record_past_its_limit_counts_as_none(work):
+    work.write("jobs/a.json", {"size": [1, 1], "layers": []})
+    work.write("golden/a.record", "\n" * (16 * MIB + 1))
+    result = work.run("test", "--skip-unchanged", status=1)
+    assert "a.record: warning: cannot read: it is larger than the limit of 16 MiB" in result.err
+
+
+def test_a_material_library_with_many_maps(work):
+    work.write("a.mtl", "newmtl a\n" + "map_Kd a.mtl\n" * 80000)
+    model = work.write("a.obj", "mtllib a.mtl\nusemtl a\n")
+    assert "a.obj: error: " in work.refuse(model, preexec_fn=cap)

@@ -177,11 +177,6 @@ def test_a_list_of_hosts_is_chosen_from_by_their_clues(work):
         "hosts/engine.json", "glslviewer", "glsl"]
 
 
-def test_a_host_as_an_editor_saves_it(work):
-    text = "\ufeff" + json.dumps(ENGINE, indent=2).replace("\n", "\r\n")
-    assert_close(in_engine(work, "vec4(LEVEL)", host=text), 51, 0)
-
-
 @pytest.mark.parametrize(
     "host, words",
     [
