@@ -4,6 +4,7 @@
 #include "image/codecs.h"
 #include "video/ffmpeg.h"
 
+#include <limits.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -106,7 +107,8 @@ static bool read_size(const Report *report, const Source *file, Video *video, Di
     double height = to_number(fact(report, "height"), 0);
     if (width < 1 || height < 1 || !report->starts.count)
         return diag_error(diag, IN_FILE(file->path), "ffmpeg finds no pictures in this file");
-    if (!image_check_size(file, (int64_t)fmin(width, UINT32_MAX), (int64_t)height, diag))
+    if (!image_check_size(file, (int64_t)fmin(width, UINT32_MAX), (int64_t)fmin(height, UINT32_MAX),
+                          diag))
         return false;
     bool is_on_its_side = fabs(fmod(fabs(to_number(fact(report, "rotation"), 0)), 180) - 90) < 1;
     video->width = (int)(is_on_its_side ? height : width);
@@ -217,7 +219,8 @@ bool video_probe_sound(const Source *file, SoundTracks *tracks, Arena *arena, Di
     for (size_t i = 0; i < report.facts.count; i++) {
         Fact found = report.facts.items[i];
         if (string_equals(found.key, "index"))
-            *LIST_PUSH(arena, tracks) = (SoundTrack){.index = (int)to_number(found.value, 0)};
+            *LIST_PUSH(arena, tracks) =
+                (SoundTrack){.index = (int)fmin(fabs(to_number(found.value, 0)), INT_MAX)};
         else if (tracks->count && string_equals(found.key, "codec_name") &&
                  !string_equals(found.value, "unknown"))
             tracks->items[tracks->count - 1].codec = found.value;

@@ -1,7 +1,5 @@
 """Hosts as files: how one is chosen, a team's own, and the keys that override one."""
 
-import json
-
 import numpy as np
 import pytest
 
