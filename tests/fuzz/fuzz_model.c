@@ -36,10 +36,11 @@ int hand_back_triangle(const Isolation *isolation, Text *output) {
         .vertices = {{.position = {1, 0, 0}}, {.position = {0, 1, 0}}, {.position = {0, 0, 1}}},
         .indices = {0, 1, 2},
         .placement.matrix = {{1, 0, 0, 0}, {0, 1, 0, 0}, {0, 0, 1, 0}, {0, 0, 0, 1}}};
-    for (size_t i = 0; i < flips.size && i < sizeof triangle; i++)
-        ((uint8_t *)&triangle)[i] ^= (uint8_t)flips.bytes[i];
     text_append(output, &(SceneFacts){.mesh_count = 1, .placement_count = 1}, sizeof(SceneFacts));
     text_append(output, &triangle, sizeof triangle);
+    uint8_t *bytes = (uint8_t *)output->data + sizeof(SceneFacts);
+    for (size_t i = 0; i < flips.size && i < sizeof triangle; i++)
+        bytes[i] ^= (uint8_t)flips.bytes[i];
     return 0;
 }
 
