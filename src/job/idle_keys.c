@@ -11,7 +11,8 @@ static bool lists(Arena *arena, const char *words, const char *word) {
 
 static bool specs_read(const MaterialSpec *material, const UniformSpecs *specs,
                        const char *builtins, Arena *arena) {
-    for (const UniformSpec *spec = specs->items; spec < specs->items + specs->count; spec++) {
+    for (size_t i = 0; i < specs->count; i++) {
+        const UniformSpec *spec = &specs->items[i];
         if ((spec->kind == SPEC_BUILTIN || spec->kind == SPEC_KEYBOARD) &&
             lists(arena, builtins, spec->text) &&
             program_source_uses(material->source, uniform_root_name(arena, spec->name)))
