@@ -15,3 +15,7 @@ double clock_seconds(void) {
 double clock_thread_seconds(void) {
     return read_clock(CLOCK_THREAD_CPUTIME_ID);
 }
+
+double clock_process_seconds(void) {
+    return read_clock(CLOCK_PROCESS_CPUTIME_ID);
+}

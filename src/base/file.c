@@ -8,11 +8,17 @@
 #include <fcntl.h>
 #include <inttypes.h>
 #include <limits.h>
+#include <poll.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
+
+bool file_wait_to_retry(int descriptor, short events) {
+    return errno == EAGAIN &&
+           TEMP_FAILURE_RETRY(poll(&(struct pollfd){descriptor, events, 0}, 1, -1)) == 1;
+}
 
 int file_read_descriptor(int descriptor, uint64_t limit, Text *contents) {
     struct stat status;
@@ -26,6 +32,8 @@ int file_read_descriptor(int descriptor, uint64_t limit, Text *contents) {
         char *end = text_reserve(contents, 1);
         size_t room = contents->capacity - contents->length - 1;
         ssize_t got = TEMP_FAILURE_RETRY(read(descriptor, end, room));
+        if (got < 0 && file_wait_to_retry(descriptor, POLLIN))
+            continue;
         if (got < 0)
             return errno;
         end[got] = '\0';

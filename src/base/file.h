@@ -11,6 +11,10 @@
 int file_read(const char *path, uint64_t limit, Text *contents);
 int file_read_descriptor(int descriptor, uint64_t limit, Text *contents);
 
+// After a failed read or write: if it failed only because another process that shares the
+// descriptor has made it non-blocking, waits for poll's `events` and says to try again.
+bool file_wait_to_retry(int descriptor, short events);
+
 // A frame then takes a few turns through it, not one for each 64 KiB. Only a pipe takes any notice.
 void file_widen_pipe(int descriptor);
 

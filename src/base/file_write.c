@@ -49,6 +49,8 @@ static int put_in_place(const Draft *draft) {
 int file_write_descriptor(int descriptor, const void *bytes, size_t size) {
     while (size) {
         ssize_t written = TEMP_FAILURE_RETRY(write(descriptor, bytes, size));
+        if (written < 0 && file_wait_to_retry(descriptor, POLLOUT))
+            continue;
         if (written < 0)
             return errno;
         bytes = (const char *)bytes + written;

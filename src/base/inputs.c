@@ -31,11 +31,28 @@ static void announce_if_on_disk(const Inputs *inputs, const char *path) {
         inputs_announce(path);
 }
 
+static const Source *substitute_for(const Inputs *inputs, const Source *file) {
+    const Source *substitute = inputs->substitute;
+    if (!string_equals(substitute->identity, file->identity))
+        return file;
+    Source *copy = ARENA_NEW(inputs->arena, Source, 1);
+    *copy = *file;
+    copy->bytes = substitute->bytes;
+    copy->size = substitute->size;
+    return copy;
+}
+
 Inputs inputs_continue(const Inputs *inputs, Arena *arena) {
     Inputs copy = *inputs;
     copy.arena = arena;
     // A list that is full moves when it grows.
     copy.files.capacity = copy.files.count;
+    // A shader that is its own job was read before the substitute was chosen.
+    if (inputs->substitute) {
+        copy.files = (Sources){0};
+        for (size_t i = 0; i < inputs->files.count; i++)
+            *LIST_PUSH(arena, &copy.files) = substitute_for(&copy, inputs->files.items[i]);
+    }
     return copy;
 }
 

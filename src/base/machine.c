@@ -8,6 +8,7 @@
 #include <sched.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/resource.h>
 #include <unistd.h>
 
 // About twice what a worker of `test` takes for a small job.
@@ -31,6 +32,7 @@ static void tighten(CgroupLimits *limits, const char *folder, Arena *arena) {
     limits->cores = fmin(limits->cores, read_number(arena, folder, "cpu.max", 0) /
                                             read_number(arena, folder, "cpu.max", 1));
     limits->bytes = fmin(limits->bytes, read_number(arena, folder, "memory.max", 0));
+    limits->threads = fmin(limits->threads, read_number(arena, folder, "pids.max", 0));
     limits->cores = fmin(limits->cores, read_number(arena, folder, "cpu.cfs_quota_us", 0) /
                                             read_number(arena, folder, "cpu.cfs_period_us", 0));
     limits->bytes = fmin(limits->bytes, read_number(arena, folder, "memory.limit_in_bytes", 0));
@@ -47,6 +49,7 @@ static void read_group(CgroupLimits *limits, char *line, const char *mounts, Are
     const char *mount = !*controllers                ? ""
                         : strstr(listed, ",cpu,")    ? "/cpu"
                         : strstr(listed, ",memory,") ? "/memory"
+                        : strstr(listed, ",pids,")   ? "/pids"
                                                      : NULL;
     for (char *end = line + strlen(line); mount && end; end = strrchr(line, '/')) {
         *end = '\0';
@@ -55,7 +58,7 @@ static void read_group(CgroupLimits *limits, char *line, const char *mounts, Are
 }
 
 CgroupLimits cgroup_read_limits(const char *membership, const char *mounts) {
-    CgroupLimits limits = {INFINITY, INFINITY};
+    CgroupLimits limits = {INFINITY, INFINITY, INFINITY};
     Arena arena = {0};
     Text text = {0};
     file_read(membership, MIB, &text);
@@ -90,4 +93,34 @@ int machine_cores(void) {
                        : (double)sysconf(_SC_NPROCESSORS_ONLN);
     CgroupLimits limits = get_own_limits();
     return (int)fmax(fmin(fmin(cores, ceil(limits.cores)), limits.bytes / BYTES_FOR_A_CORE), 1);
+}
+
+static void *pass_gate(void *gate) {
+    pthread_mutex_lock(gate);
+    pthread_mutex_unlock(gate);
+    return NULL;
+}
+
+// A limit counts other processes too, so only trying tells how much of it is left.
+bool machine_can_start_threads(int count) {
+    enum { FAR_LIMIT = 16384, STACK_BYTES = 256 << 10 };
+    struct rlimit processes = {0};
+    getrlimit(RLIMIT_NPROC, &processes);
+    if (fmin((double)processes.rlim_cur, get_own_limits().threads) > FAR_LIMIT + count)
+        return true;
+    pthread_t *threads = memory_zeroed((size_t)count, sizeof *threads);
+    pthread_mutex_t gate = PTHREAD_MUTEX_INITIALIZER;
+    pthread_attr_t attributes;
+    pthread_attr_init(&attributes);
+    pthread_attr_setstacksize(&attributes, STACK_BYTES);
+    pthread_mutex_lock(&gate);
+    int started = 0;
+    while (started < count && pthread_create(&threads[started], &attributes, pass_gate, &gate) == 0)
+        started++;
+    pthread_mutex_unlock(&gate);
+    for (int i = 0; i < started; i++)
+        pthread_join(threads[i], NULL);
+    pthread_attr_destroy(&attributes);
+    free(threads);
+    return started == count;
 }

@@ -26,8 +26,11 @@ void markup_add_xml(Text *out, const char *text) {
 
 void markup_add_annotation(Text *out, const char *text, bool is_property) {
     for (; *text; text++) {
-        if (iscntrl((unsigned char)*text) || strchr(is_property ? "%:," : "%", *text))
+        // GitHub decodes only these.
+        if (strchr(is_property ? "%\r\n:," : "%\r\n", *text))
             text_format(out, "%%%02X", *text);
+        else if (iscntrl((unsigned char)*text) && *text != '\t')
+            text_add(out, "?");
         else
             text_append(out, text, 1);
     }

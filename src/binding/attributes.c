@@ -77,7 +77,7 @@ static bool link_column(const MaterialSpec *spec, VertexArray *array, const Prog
     else
         feed = feed_by_name(array, arena_format(&array->gpu->arena, "%s[%d]", input->name, column),
                             false);
-    if (!feed && spec->vertex)
+    if (!feed && spec->vertex && input->location >= 0)
         feed = feed_by_location(array, input->location + column);
     const char *by_host = mapped_name(spec->host->attributes, input->name);
     if (!feed && by_host && input->type->columns == 1)
@@ -97,7 +97,8 @@ static bool link_column(const MaterialSpec *spec, VertexArray *array, const Prog
     if (is_integer && !vertex_type_is_integer(feed->attribute.type))
         return diag_error(diag, place, "the attribute \"%s\" is of type %s, but its data is %s",
                           input->name, input->type->name, vertex_type_names[feed->attribute.type]);
-    vertex_array_link(array, feed, (GLuint)(input->location + column), is_integer);
+    if (input->need != NEED_DROPPED)
+        vertex_array_link(array, feed, (GLuint)(input->location + column), is_integer);
     return true;
 }
 
@@ -108,10 +109,10 @@ bool material_link_attributes(const Material *material, const MaterialSpec *spec
     bool ok = true;
     for (size_t i = 0; i < material->program.inputs.count; i++) {
         const ProgramInput *input = &material->program.inputs.items[i];
-        bool is_fed = true;
-        for (int column = 0; is_fed && column < input->type->columns; column++)
-            is_fed = link_column(spec, array, input, column, diag);
-        ok &= is_fed;
+        Diag faults = {0};
+        for (int column = 0; !faults.errors && column < input->type->columns; column++)
+            link_column(spec, array, input, column, &faults);
+        ok &= material_weigh_faults(input->need, &faults, diag);
     }
     return ok;
 }

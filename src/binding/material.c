@@ -12,6 +12,22 @@ typedef struct Binder {
     Diag *diag;
 } Binder;
 
+bool material_weigh_faults(Need need, Diag *faults, Diag *diag) {
+    bool counts = need == NEED_FULL || faults->machine_fault;
+    bool ok = !counts || !faults->errors;
+    if (counts)
+        diag_merge(diag, faults);
+    for (size_t i = 0; !counts && need == NEED_DROPPED && i < faults->entries.count; i++) {
+        DiagEntry entry = faults->entries.items[i];
+        if (entry.kind != DIAG_WARNING)
+            diag_warning(diag, entry.place,
+                         "this driver optimises it away, but another will refuse the job: %s",
+                         entry.message);
+    }
+    diag_finish(faults);
+    return ok;
+}
+
 static const Declaration *declaration_of(const Binder *binder, const Uniform *uniform,
                                          const Code **code) {
     return program_source_uniform(binder->material->program.source, uniform->name, code);
@@ -73,12 +89,7 @@ static UniformBinding *find_binding(const Binder *binder, const char *name) {
     return NULL;
 }
 
-static bool bind_spec(const Binder *binder, const UniformSpec *spec) {
-    if (!check_builtin_name(binder, spec))
-        return false;
-    UniformBinding *binding = find_binding(binder, spec->name);
-    if (!binding)
-        return true;
+static bool feed_spec(const Binder *binder, UniformBinding *binding, const UniformSpec *spec) {
     const char *name = binding->uniform->name;
     if (string_equals(spec->name, name))
         return binding_feed(binding, (UniformPart){PART_WHOLE, 0}, spec, binder->setup,
@@ -90,6 +101,29 @@ static bool bind_spec(const Binder *binder, const UniformSpec *spec) {
                        spec->name, name);
 }
 
+static bool weigh(const Binder *binder, UniformBinding *binding, Diag *faults) {
+    binding->has_fault |= faults->errors > 0;
+    return material_weigh_faults(binding->uniform->need, faults, binder->diag);
+}
+
+static Binder reporting_to(const Binder *binder, Diag *faults) {
+    Binder other = *binder;
+    other.diag = faults;
+    return other;
+}
+
+static bool bind_spec(const Binder *binder, const UniformSpec *spec) {
+    if (!check_builtin_name(binder, spec))
+        return false;
+    UniformBinding *binding = find_binding(binder, spec->name);
+    if (!binding)
+        return true;
+    Diag faults = {0};
+    Binder quiet = reporting_to(binder, &faults);
+    feed_spec(&quiet, binding, spec);
+    return weigh(binder, binding, &faults);
+}
+
 // The user may have given a host's name to something else, so a default that does not fit is only a
 // reason to give if the uniform stays unfed.
 static bool bind_default(const Binder *binder, const UniformSpec *spec) {
@@ -99,9 +133,8 @@ static bool bind_default(const Binder *binder, const UniformSpec *spec) {
         (is_texture && !builtins_find(binder->setup->builtins, spec->text)))
         return true;
     Diag faults = {0};
-    Binder quiet = *binder;
-    quiet.diag = &faults;
-    bool fits = bind_spec(&quiet, spec);
+    Binder quiet = reporting_to(binder, &faults);
+    bool fits = check_builtin_name(&quiet, spec) && feed_spec(&quiet, binding, spec);
     // What the layer gives its own shader holds in its passes too.
     bool is_fault =
         !fits && (faults.machine_fault || spec->kind == SPEC_PICTURE ||
@@ -109,11 +142,11 @@ static bool bind_default(const Binder *binder, const UniformSpec *spec) {
                   (binder->setup->spec->is_layers_shader &&
                    uniform_specs_find(&binder->setup->spec->parent->uniforms, spec->name)));
     if (is_fault)
-        diag_merge(binder->diag, &faults);
-    else if (!fits)
+        return weigh(binder, binding, &faults);
+    if (!fits)
         binding->why_unfed = arena_string(binder->arena, faults.entries.items[0].message);
     diag_finish(&faults);
-    return !is_fault;
+    return true;
 }
 
 // NAMEResolution is the size of the sampler NAME.
@@ -200,7 +233,8 @@ static bool report_unfed(const Binder *binder, const UniformBinding *binding, si
             : type->id == GL_FLOAT_MAT3 ? " or {\"builtin\": \"normal_matrix\"}"
                                         : "");
     const char *quote = strchr(name, '[') ? "'" : "";
-    *LIST_PUSH(arena, &binder->setup->textures->gpu->uniform_use.unset) = name;
+    if (uniform->need == NEED_FULL)
+        *LIST_PUSH(arena, &binder->setup->textures->gpu->uniform_use.unset) = name;
     diag_warning(binder->diag, place,
                  "the uniform \"%s\" is not set, so it is 0%s; set it under \"uniforms\", or with "
                  "-u %s%s=VALUE%s",
@@ -231,9 +265,9 @@ static bool complete_binding(const Binder *binder, UniformBinding *binding) {
         }
     }
     size_t unfed = 0;
-    while (unfed < uniform->length && binding->is_fed[unfed])
+    while (unfed < uniform->needed_length && binding->is_fed[unfed])
         unfed++;
-    return unfed == uniform->length || report_unfed(binder, binding, unfed);
+    return unfed == uniform->needed_length || report_unfed(binder, binding, unfed);
 }
 
 bool material_bind(Material *material, const MaterialSetup *setup, Diag *diag) {
@@ -259,15 +293,20 @@ bool material_bind(Material *material, const MaterialSetup *setup, Diag *diag) {
         specs_fit &= bind_spec(&binder, &spec->uniforms.items[i]);
     // A uniform whose value was refused would be reported again, as unfed.
     bool ok = specs_fit;
-    for (size_t i = 0; specs_fit && i < count; i++)
-        ok &= complete_binding(&binder, &material->bindings[i]);
+    for (size_t i = 0; specs_fit && i < count; i++) {
+        Diag faults = {0};
+        Binder quiet = reporting_to(&binder, &faults);
+        if (!material->bindings[i].has_fault)
+            complete_binding(&quiet, &material->bindings[i]);
+        ok &= weigh(&binder, &material->bindings[i], &faults);
+    }
     return ok;
 }
 
 bool material_reads_builtin(const Material *material, const char *const *names) {
     for (size_t i = 0; i < material->program.uniforms.count; i++) {
         const UniformBinding *binding = &material->bindings[i];
-        for (size_t k = 0; k < binding->numbers.count; k++) {
+        for (size_t k = 0; binding->uniform->need == NEED_FULL && k < binding->numbers.count; k++) {
             const char *name = binding->numbers.items[k].builtin_name;
             if (name && span_is_any(span_of(name), names))
                 return true;

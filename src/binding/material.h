@@ -32,6 +32,10 @@ typedef struct Material {
     struct UniformBinding *bindings; // one for each of the program's uniforms
 } Material;
 
+// Passes on the faults found in feeding one uniform or input, and frees them. They count only as
+// far as it is needed. False if they make the job invalid.
+bool material_weigh_faults(Need need, Diag *faults, Diag *diag);
+
 // Its program has been made, by program_init.
 bool material_bind(Material *material, const MaterialSetup *setup, Diag *diag);
 

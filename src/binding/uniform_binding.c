@@ -125,7 +125,8 @@ static bool feed_builtin(const Feeding *feeding) {
     }
     if (!count)
         return report_builtin_misfit(feeding, builtin->name, builtin->count);
-    feeding->setup->textures->gpu->uniform_use.reads_time |= builtin_is_time(builtin->name);
+    feeding->setup->textures->gpu->uniform_use.reads_time |=
+        feeding->binding->uniform->need == NEED_FULL && builtin_is_time(builtin->name);
     add_numbers(feeding, (NumberFeed){.count = count,
                                       .builtin = index,
                                       .builtin_name = builtin->name,
@@ -175,6 +176,7 @@ static bool feed_texture(const Feeding *feeding) {
         return wrong_type(feeding, fault);
     size_t element = feeding->part.index;
     feeding->binding->is_fed[element] =
+        feeding->binding->uniform->need == NEED_DROPPED ||
         texture_feed_init(&feeding->binding->textures[element], feeding->spec, &feeding->type,
                           feeding->setup, feeding->diag);
     return feeding->binding->is_fed[element];
@@ -258,7 +260,7 @@ static void apply_numbers(const NumberFeed *feed, const Builtins *builtins, doub
 
 void binding_apply(const UniformBinding *binding, const Program *program, const Builtins *builtins,
                    double time, int *unit) {
-    if (!binding->values)
+    if (!binding->values || binding->uniform->need == NEED_DROPPED)
         return;
     for (size_t i = 0; i < binding->numbers.count; i++) {
         const NumberFeed *feed = &binding->numbers.items[i];
@@ -266,7 +268,10 @@ void binding_apply(const UniformBinding *binding, const Program *program, const 
     }
     for (size_t i = 0; binding->uniform->type->texture_target && i < binding->uniform->length;
          i++) {
-        texture_feed_bind(&binding->textures[i], builtins, *unit);
+        if (binding->is_fed[i])
+            texture_feed_bind(&binding->textures[i], builtins, *unit);
+        else // it is not needed, and reads as black
+            texture_bind(&(Texture){.target = binding->uniform->type->texture_target}, 0, *unit);
         binding->values[i] = (*unit)++;
     }
     program_set_uniform(program, binding->uniform, binding->values);

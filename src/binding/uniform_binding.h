@@ -20,6 +20,7 @@ typedef struct UniformBinding {
     LIST(NumberFeed) numbers;
     TextureFeed *textures; // one for each element
     const char *why_unfed; // if a default did not fit
+    bool has_fault;
 } UniformBinding;
 
 // What a spec feeds: the whole uniform, one element of an array, or one number of a vector.

@@ -165,6 +165,19 @@ static struct option *getopt_tables(const Parser *parser, Text *letters) {
     return names;
 }
 
+// A lone -, a negative number and a name such as -x.png, where -x is no option, are values.
+static bool looks_like_option(const Parser *parser, const char *word) {
+    return word[0] == '-' && (word[1] == '-' || word[1] == HELP_CODE || entry_for(parser, word[1]));
+}
+
+// As when a script's variable is empty.
+static void report_missing_value(const Parser *parser, const Option *option, const char *next) {
+    const char *name = spelling(parser->arena, option);
+    diag_error(parser->diag, NOWHERE,
+               "%s needs a value, but is followed by %s; if that is the value, write %s%s%s", name,
+               next, name, option->name ? "=" : "", next);
+}
+
 // False if the help was asked for.
 static bool parse_options(Parser *parser, int count, char **arguments) {
     Text letter_text = {0};
@@ -174,7 +187,10 @@ static bool parse_options(Parser *parser, int count, char **arguments) {
         Entry *entry = entry_for(parser, code);
         if (code == HELP_CODE)
             return false;
-        if (entry)
+        bool took_next_word = entry && entry->option->argument && optarg == arguments[optind - 1];
+        if (took_next_word && looks_like_option(parser, optarg))
+            report_missing_value(parser, entry->option, arguments[--optind]);
+        else if (entry)
             take(parser, entry, spelling(parser->arena, entry->option), optarg);
         else
             report_bad_option(parser, code, arguments[optind - 1]);

@@ -6,6 +6,7 @@
 
 #include <stdlib.h>
 #include <string.h>
+#include <sys/param.h>
 
 static bool add_assignment(Arena *arena, const char *option, const char *text, Overrides *out) {
     size_t length = strcspn(text, "=");
@@ -78,11 +79,26 @@ const Option job_options[] = {
     {0},
 };
 
+static const char *parse_device(Arena *arena, const char *text, void *out) {
+    enum { LAST_DEVICE = 63 };
+    ContextSettings *settings = out;
+    int kind = param_find_choice(driver_kind_names, text);
+    double number = 0;
+    bool is_number = string_to_number(text, &number) && number >= 0 && number <= LAST_DEVICE &&
+                     number == floor(number);
+    if (kind <= DRIVER_ANY && !is_number)
+        return arena_format(arena, "software, gpu or a whole number from 0 to %d", LAST_DEVICE);
+    settings->device = is_number ? (int)number : DEVICE_ANY;
+    settings->kind = is_number ? DRIVER_ANY : (DriverKind)kind;
+    return NULL;
+}
+
 const Option driver_options[] = {
     {OPTION("backend", DriverOptions, context.backend, CHOICE, "NAME", "auto, egl or osmesa"),
      .choices = backend_names, .variable = "GLBAKE_BACKEND"},
-    {OPTION("device", DriverOptions, context.device, INT, "N", "an EGL device, from `glbake info`"),
-     .min = 0, .max = 63, .variable = "GLBAKE_DEVICE"},
+    {OPTION("device", DriverOptions, context, CUSTOM, "DEVICE",
+            "software, gpu, or a number from `glbake info`"),
+     .parse = parse_device, .variable = "GLBAKE_DEVICE"},
     {OPTION("timeout", DriverOptions, timeout, NUMBER, "SECONDS", "for one frame (default 120)"),
      .min = 0.001, .max = 1e7},
     {0},
@@ -102,14 +118,22 @@ static void show_steps(void *context, size_t done, size_t total) {
         progress_hide(&progress);
 }
 
-void set_driver_threads(int count) {
+// Mesa 22 waits for ever for a thread that it could not start. With 0 it draws on the calling one.
+void set_driver_threads(int processes) {
+    // Two pools on each of two displays, glbake's own workers and contexts, and Mesa's helpers.
+    enum { POOLS = 7, OTHERS = 8 };
+    if (getenv("LP_NUM_THREADS"))
+        return;
+    int count =
+        machine_cores() > 1 || processes > 1 ? MAX(machine_cores() / MAX(processes, 1), 2) : 0;
     char number[16];
-    snprintf(number, sizeof number, "%d", count);
+    snprintf(number, sizeof number, "%d",
+             machine_can_start_threads(processes * (POOLS * count + OTHERS)) ? count : 0);
     setenv("LP_NUM_THREADS", number, 0);
 }
 
 RenderContext render_context_from_options(const DriverOptions *options) {
-    set_driver_threads(machine_cores() > 1 ? machine_cores() : 0);
+    set_driver_threads(1);
     Watch watch = watchdog_install(options->timeout);
     watch.simulation.on_step = show_steps;
     return (RenderContext){.contexts.settings = options->context, .watch = watch};

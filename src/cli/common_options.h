@@ -16,11 +16,11 @@ typedef struct DriverOptions {
 extern const Option job_options[];
 extern const Option driver_options[];
 
-// Installs the watchdog. No context is made until one is needed; end with studio_leave.
-// llvmpipe knows of no CPU quota or other workers. The user's LP_NUM_THREADS, or an earlier call,
-// wins. With 0 it draws on the calling thread.
-void set_driver_threads(int count);
+// Shares the cores among the llvmpipes of so many processes, since it knows of no CPU quota, limit
+// on processes or other workers. The user's LP_NUM_THREADS, or an earlier call, wins.
+void set_driver_threads(int processes);
 
+// Installs the watchdog. No context is made until one is needed; end with render_context_leave.
 RenderContext render_context_from_options(const DriverOptions *options);
 
 // As the process ends. Freeing Mesa's last context is a tenth of a still's time, so that is done

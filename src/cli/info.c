@@ -26,6 +26,7 @@ static void add_driver(cJSON *document, const DriverInfo *driver, Diag *diag) {
     cJSON_AddStringToObject(document, "platform", driver->platform);
     cJSON_AddStringToObject(document, "surface", driver->uses_pbuffer ? "pbuffer" : "none");
     cJSON_AddStringToObject(document, "api", driver->is_es ? "gles" : "gl");
+    cJSON_AddStringToObject(document, "kind", driver_kind_names[driver->kind]);
     cJSON_AddStringToObject(document, "vendor", driver->vendor);
     cJSON_AddStringToObject(document, "renderer", driver->renderer);
     cJSON_AddStringToObject(document, "version", driver->version);
@@ -35,6 +36,9 @@ static void add_driver(cJSON *document, const DriverInfo *driver, Diag *diag) {
     cJSON_AddNumberToObject(document, "max_target_size", driver->max_target_size);
     cJSON_AddNumberToObject(document, "max_texture_units", driver->max_texture_units);
     cJSON_AddNumberToObject(document, "max_attributes", driver->max_attributes);
+    cJSON_AddNumberToObject(document, "max_line_width", driver->max_line_width);
+    cJSON_AddNumberToObject(document, "max_point_size", driver->max_point_size);
+    add_strings(document, "missing_extensions", driver->missing_extensions);
 }
 
 static void print_text(const cJSON *document) {
@@ -77,8 +81,8 @@ const Command info_command = {
     .name = "info",
     .operands = "",
     .summary = "Show the back end, the driver and its limits",
-    .description = "Show the back end, the driver and its limits. With no context, say what was\n"
-                   "tried, why each failed and what to install.",
+    .description = "Show the back end, the driver and its limits, and each way to a context that\n"
+                   "was tried and rejected. With no context, also say what to install.",
     .groups = (const OptionGroup[]){{"Options", info_options, 0},
                                     {"Driver", driver_options, offsetof(InfoOptions, driver)},
                                     {0}},

@@ -40,7 +40,7 @@ static void *allocate_for_json(size_t size) {
 
 static void print_usage(FILE *stream) {
     fputs("Usage: glbake COMMAND [OPTION]...\n"
-          "Render shaders, particles, meshes and sprites to PNG with no display and no GPU.\n\n",
+          "Render shaders, effects and models to pictures and video with no display or GPU.\n\n",
           stream);
     for (size_t i = 0; i < COUNT_OF(commands); i++)
         fprintf(stream, "  %-8s %s\n", commands[i]->name, commands[i]->summary);
@@ -97,6 +97,7 @@ static void fill_closed_streams(void) {
 
 int main(int count, char **arguments) {
     fill_closed_streams();
+    streams_init();
     // A closed pipe, or a file past `ulimit -f`, is then a failed write like any other.
     signal(SIGPIPE, SIG_IGN);
     signal(SIGXFSZ, SIG_IGN);

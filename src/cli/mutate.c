@@ -35,7 +35,7 @@ static const Option mutate_options[] = {
 };
 
 typedef struct Run {
-    Crew crew;
+    SuiteWorkers workers;
     MutateOptions *options;
     Suite suite;
     Plan plan;
@@ -48,13 +48,13 @@ typedef struct Run {
 
 static void judge_unchanged(void *context, size_t task, Text *bytes) {
     Run *run = context;
-    crew_judge(&run->crew, &run->suite.jobs.items[task], bytes);
+    suite_workers_judge(&run->workers, &run->suite.jobs.items[task], bytes);
 }
 
 static void collect_unchanged(void *context, const PoolResult *result) {
     Run *run = context;
     const SuiteJob *job = &run->suite.jobs.items[result->task];
-    cJSON *verdict = crew_read_verdict(job, result);
+    cJSON *verdict = suite_workers_read_verdict(job, result);
     run->slowest = fmax(run->slowest, json_number(verdict, "seconds"));
     if (!verdict_has_passed(verdict)) {
         Text why = {0};
@@ -75,7 +75,7 @@ static bool check_suite_passes(Run *run) {
     PoolSettings pool = {
         .task_count = run->suite.jobs.count, .run = judge_unchanged, .collect = collect_unchanged};
     progress_init(&run->progress, "with no mutant", "jobs", pool.task_count);
-    if (!crew_run(&run->crew, pool, &run->progress, run->diag))
+    if (!suite_workers_run(&run->workers, pool, &run->progress, run->diag))
         return false;
     return !run->failing || diag_error(run->diag, NOWHERE,
                                        "a failing job would kill every mutant; make `glbake test` "
@@ -102,7 +102,7 @@ static bool choose_mutants(Run *run) {
 
 static void try_mutant(void *context, size_t task, Text *bytes) {
     Run *run = context;
-    trial_run(&run->crew.judge, &run->substitute, &run->plan.mutants.items[task], bytes);
+    trial_run(&run->workers.judge, &run->substitute, &run->plan.mutants.items[task], bytes);
 }
 
 static void print_survivor(const Mutant *mutant) {
@@ -135,7 +135,7 @@ static bool try_mutants(Run *run) {
     PoolSettings pool = {
         .task_count = run->plan.mutants.count, .run = try_mutant, .collect = collect_mutant};
     progress_init(&run->progress, "", "mutants", pool.task_count);
-    return crew_run(&run->crew, pool, &run->progress, run->diag);
+    return suite_workers_run(&run->workers, pool, &run->progress, run->diag);
 }
 
 static void print_summary(Plan *plan, const char *report) {
@@ -182,7 +182,7 @@ static ExitStatus run_mutate(void *parsed, StringList operands, Diag *diag) {
     suite_options_settle(shared, &arena);
     // Each mutant is compiled once, and would only push the user's real shaders out of the cache.
     setenv("MESA_SHADER_CACHE_DISABLE", "true", 1);
-    Run run = {.crew = {.options = shared, .settings.stops_early = true},
+    Run run = {.workers = {.options = shared, .settings.stops_early = true},
                .options = options,
                .diag = diag};
     shared->job.substitute = &run.substitute;

@@ -1,15 +1,33 @@
 #include "cli/print.h"
 
 #include "base/clock.h"
+#include "base/file_write.h"
 #include "base/markup.h"
 
+#include <errno.h>
 #include <math.h>
 #include <stdlib.h>
 #include <sys/ioctl.h>
 #include <unistd.h>
 
+static ssize_t write_stream(void *descriptor, const char *bytes, size_t size) {
+    int error = file_write_descriptor(*(int *)descriptor, bytes, size);
+    errno = error ? error : errno;
+    return error ? 0 : (ssize_t)size;
+}
+
+void streams_init(void) {
+    static int descriptors[] = {STDOUT_FILENO, STDERR_FILENO};
+    const cookie_io_functions_t functions = {.write = write_stream};
+    stdout = memory_require(fopencookie(&descriptors[0], "w", functions));
+    stderr = memory_require(fopencookie(&descriptors[1], "w", functions));
+    setvbuf(stdout, NULL, isatty(STDOUT_FILENO) ? _IOLBF : _IOFBF, 0);
+    setvbuf(stderr, NULL, _IONBF, 0);
+}
+
 bool stream_is_terminal(FILE *stream) {
-    return isatty(fileno(stream)) && !string_equals(getenv("TERM"), "dumb");
+    return isatty(stream == stderr ? STDERR_FILENO : STDOUT_FILENO) &&
+           !string_equals(getenv("TERM"), "dumb");
 }
 
 bool stream_has_color(FILE *stream) {

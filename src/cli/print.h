@@ -7,6 +7,11 @@
 #include <stdint.h>
 #include <stdio.h>
 
+// Replaces stdout and stderr with streams that wait when their descriptor is non-blocking and full,
+// where the C library's would fail. fileno() does not work on them.
+void streams_init(void);
+
+// `stream` is stdout or stderr.
 bool stream_is_terminal(FILE *stream);
 bool stream_has_color(FILE *stream);
 

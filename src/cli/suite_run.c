@@ -44,33 +44,32 @@ void suite_options_settle(SuiteOptions *options, Arena *arena) {
         (Override){"test.ignore", text_move(&list, arena), "--ignore"};
 }
 
-static int count_wanted_cores(const Crew *crew) {
-    return crew->options->workers ? crew->options->workers : machine_cores();
+static int count_wanted_cores(const SuiteWorkers *workers) {
+    return workers->options->workers ? workers->options->workers : machine_cores();
 }
 
 static bool start_worker(void *context) {
-    Crew *crew = context;
+    SuiteWorkers *workers = context;
     Diag diag = {0};
-    if (crew->workers > 1)
-        set_driver_threads(MAX(machine_cores() / crew->workers, 2));
-    int cores = count_wanted_cores(crew) / crew->workers;
-    crew->judge = (Judge){.settings = crew->settings,
-                          .render_context = render_context_from_options(&crew->options->driver)};
-    crew->judge.settings.golden = crew->options->folders.golden;
-    crew->judge.settings.threads = cores > 1 ? cores : 0;
-    bool ok = judge_open(&crew->judge, &diag);
+    int cores = count_wanted_cores(workers) / workers->count;
+    JudgeSettings settings = workers->settings;
+    settings.golden = workers->options->folders.golden;
+    settings.threads = cores > 1 ? cores : 0;
+    bool ok = judge_init(&workers->judge, settings,
+                         render_context_from_options(&workers->options->driver), &diag);
     print_diag(&diag);
     diag_finish(&diag);
     return ok;
 }
 
 static void stop_worker(void *context) {
-    judge_finish(&((Crew *)context)->judge);
+    judge_finish(&((SuiteWorkers *)context)->judge);
 }
 
-bool crew_run(Crew *crew, PoolSettings pool, Progress *progress, Diag *diag) {
-    pool.workers = crew->workers = (int)MIN((size_t)count_wanted_cores(crew), pool.task_count);
-    pool.context = crew;
+bool suite_workers_run(SuiteWorkers *workers, PoolSettings pool, Progress *progress, Diag *diag) {
+    pool.workers = workers->count = (int)MIN((size_t)count_wanted_cores(workers), pool.task_count);
+    set_driver_threads(workers->count);
+    pool.context = workers;
     pool.start = start_worker;
     pool.stop = stop_worker;
     Text log = {0};
@@ -82,9 +81,9 @@ bool crew_run(Crew *crew, PoolSettings pool, Progress *progress, Diag *diag) {
                                     progress->done, progress->total, progress->unit);
 }
 
-void crew_judge(Crew *crew, const SuiteJob *job, Text *bytes) {
+void suite_workers_judge(SuiteWorkers *workers, const SuiteJob *job, Text *bytes) {
     Verdict verdict;
-    judge_job(&crew->judge, job, &verdict);
+    judge_job(&workers->judge, job, &verdict);
     cJSON *object = verdict_to_json(&verdict);
     char *json = memory_require(cJSON_PrintUnformatted(object));
     text_add(bytes, json);
@@ -105,7 +104,7 @@ static cJSON *verdict_of_death(const SuiteJob *job, const PoolResult *result) {
     return object;
 }
 
-cJSON *crew_read_verdict(const SuiteJob *job, const PoolResult *result) {
+cJSON *suite_workers_read_verdict(const SuiteJob *job, const PoolResult *result) {
     return result->death ? verdict_of_death(job, result)
                          : memory_require(cJSON_Parse(result->bytes.data));
 }

@@ -40,19 +40,19 @@ extern const Option setting_options[];
 void suite_options_settle(SuiteOptions *options, Arena *arena);
 
 // The first member of a pool's context. Set `options` and `settings`.
-typedef struct Crew {
+typedef struct SuiteWorkers {
     const SuiteOptions *options;
     JudgeSettings settings;
-    int workers;
+    int count;
     Judge judge; // in a worker
-} Crew;
+} SuiteWorkers;
 
 // Runs a pool whose workers each have a judge. Of `pool`, give `task_count`, `run` and `collect`;
-// their context is the crew. The progress bar is wiped at the end.
-bool crew_run(Crew *crew, PoolSettings pool, Progress *progress, Diag *diag);
+// their context is the SuiteWorkers. The progress bar is wiped at the end.
+bool suite_workers_run(SuiteWorkers *workers, PoolSettings pool, Progress *progress, Diag *diag);
 
 // In a worker: the job's verdict as JSON.
-void crew_judge(Crew *crew, const SuiteJob *job, Text *bytes);
+void suite_workers_judge(SuiteWorkers *workers, const SuiteJob *job, Text *bytes);
 
 // That verdict, or one for the worker's death.
-cJSON *crew_read_verdict(const SuiteJob *job, const PoolResult *result);
+cJSON *suite_workers_read_verdict(const SuiteJob *job, const PoolResult *result);

@@ -34,7 +34,7 @@ static const Option test_options[] = {
 };
 
 typedef struct Run {
-    Crew crew;
+    SuiteWorkers workers;
     const TestOptions *options;
     Suite suite;
     FrameRange share;
@@ -44,13 +44,13 @@ typedef struct Run {
 
 static void judge_task(void *context, size_t task, Text *bytes) {
     Run *run = context;
-    crew_judge(&run->crew, &run->suite.jobs.items[run->share.first + task], bytes);
+    suite_workers_judge(&run->workers, &run->suite.jobs.items[run->share.first + task], bytes);
 }
 
 static void collect_verdict(void *context, const PoolResult *result) {
     Run *run = context;
     const SuiteJob *job = &run->suite.jobs.items[run->share.first + result->task];
-    cJSON *verdict = crew_read_verdict(job, result);
+    cJSON *verdict = suite_workers_read_verdict(job, result);
     bool has_passed = verdict_has_passed(verdict);
     bool has_failed_write = verdict_has_problem(verdict, "write");
     if (!has_passed && !has_failed_write && !run->options->judge.against.name &&
@@ -71,11 +71,11 @@ static void collect_verdict(void *context, const PoolResult *result) {
 static bool judge_jobs(Run *run, Diag *diag) {
     run->share = shard_range(run->options->shard, run->suite.jobs.count);
     if (run->options->judge.update)
-        run->crew.settings.spared = suite_inputs(&run->suite);
+        run->workers.settings.spared = suite_inputs(&run->suite);
     progress_init(&run->progress, "", "jobs", run->share.count);
     PoolSettings pool = {
         .task_count = run->share.count, .run = judge_task, .collect = collect_verdict};
-    return crew_run(&run->crew, pool, &run->progress, diag);
+    return suite_workers_run(&run->workers, pool, &run->progress, diag);
 }
 
 static void add_paths(cJSON *results, const char *key, StringList paths) {
@@ -142,7 +142,7 @@ static void forget_earlier_run(const void *parsed, Diag *diag) {
 
 static bool check_usage(Run *run, Diag *diag) {
     const TestOptions *options = run->options;
-    Baseline *against = &run->crew.settings.against;
+    Baseline *against = &run->workers.settings.against;
     if (against->name && (options->judge.update || options->prune))
         return diag_error(diag, NOWHERE, "--against uses no goldens, so it cannot go with %s",
                           options->prune ? "--prune" : "--update");
@@ -170,7 +170,7 @@ static ExitStatus run_test(void *parsed, StringList operands, Diag *diag) {
     Arena arena = {0};
     suite_options_settle(&options->suite, &arena);
     options->judge.out = options->suite.folders.out;
-    Run run = {.crew = {.options = &options->suite, .settings = options->judge},
+    Run run = {.workers = {.options = &options->suite, .settings = options->judge},
                .options = options,
                .jobs = cJSON_CreateArray()};
     forget_earlier_run(options, diag);
@@ -182,7 +182,7 @@ static ExitStatus run_test(void *parsed, StringList operands, Diag *diag) {
                       .count = options->shard.count,
                       .out = options->suite.folders.out};
     if (is_ready && file.count)
-        file.identity = run_identity_create(&run.suite, &run.crew.settings, options->run_id);
+        file.identity = run_identity_create(&run.suite, &run.workers.settings, options->run_id);
     file.is_finished = is_ready && judge_jobs(&run, diag);
     cJSON *results = results_create(run.jobs);
     if (file.is_finished)

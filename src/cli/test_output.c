@@ -173,6 +173,8 @@ const char *test_accept_command(const SuiteJob *job, const SuiteFolders *folders
         add_option(&command, "--backend", backend_names[driver->context.backend]);
     if (driver->context.device != DEVICE_ANY)
         add_option(&command, "--device", arena_format(arena, "%d", driver->context.device));
+    if (driver->context.kind != DRIVER_ANY)
+        add_option(&command, "--device", driver_kind_names[driver->context.kind]);
     add_job_options(&command, source->options, arena);
     text_add(&command, out_option(folders->out, arena));
     return text_move(&command, arena);

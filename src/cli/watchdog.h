@@ -2,6 +2,6 @@
 // crashes, since the call that did so never returns.
 #pragma once
 
-#include "render/renderer.h"
+#include "render/watch.h"
 
 Watch watchdog_install(double timeout_seconds);

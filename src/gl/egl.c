@@ -1,4 +1,5 @@
 #include "gl/backend.h"
+#include "gl/shader_cache.h"
 
 #define EGL_NO_X11
 #define EGL_EGLEXT_PROTOTYPES
@@ -113,7 +114,8 @@ static EGLContext create_context(const EglContext *self, EGLConfig config) {
 }
 
 // Returns why it failed, or NULL.
-static const char *open_context(EglContext *self, Arena *arena) {
+static const char *open_context(EglContext *self, ContextSearch *search) {
+    Arena *arena = &search->contexts->arena;
     const Egl *egl = &self->egl;
     DriverInfo *info = &self->base.info;
     info->uses_pbuffer = !has_extension(egl, self->display, "EGL_KHR_surfaceless_context");
@@ -135,37 +137,41 @@ static const char *open_context(EglContext *self, Arena *arena) {
         if (!self->surface)
             return failed_call(egl, arena, "eglCreatePbufferSurface");
     }
-    return context_adopt(&self->base, arena);
+    return context_adopt(&self->base, search);
 }
 
 typedef struct Search {
     Contexts *contexts;
+    ContextSearch *wanted;
     Egl egl;
-    bool needs_desktop;
 } Search;
 
 static Context *try_display(const Search *search, EGLDisplay display, const char *platform,
                             const char *label) {
     Arena *arena = &search->contexts->arena;
+    contexts_note_try(search->contexts, arena_format(arena, "EGL, %s", label));
     if (!display || !search->egl.Initialize(display, NULL, NULL)) {
         contexts_note_failure(search->contexts, "EGL, %s: %s", label,
                               display ? failed_call(&search->egl, arena, "eglInitialize")
                                       : "no driver offers it");
         return NULL;
     }
-    for (int is_es = !search->needs_desktop; is_es >= 0; is_es--) {
+    for (int is_es = !search->wanted->needs_desktop; is_es >= 0; is_es--) {
         EglContext *self = ARENA_NEW(arena, EglContext, 1);
         *self = (EglContext){.egl = search->egl, .display = display};
         self->base = (Context){{.backend = BACKEND_EGL, .platform = platform, .is_es = is_es},
                                search->egl.load,
                                make_current,
                                destroy};
-        const char *failure = open_context(self, arena);
+        const char *failure = open_context(self, search->wanted);
         if (!failure)
             return &self->base;
         destroy(&self->base);
         contexts_note_failure(search->contexts, "EGL, %s, %s: %s", label,
                               is_es ? "GLES 3" : "desktop GL 3.3", failure);
+        DriverKind kind = self->base.info.kind;
+        if (kind && search->wanted->kind && kind != search->wanted->kind)
+            break;
     }
     return NULL;
 }
@@ -206,8 +212,8 @@ static Context *try_devices(const Search *search, int wanted) {
                               count ? "no such device" : "no devices", count);
     Context *context = NULL;
     for (int i = 0; i < count && !context; i++) {
-        if (wanted == DEVICE_SOFTWARE ? !is_software(&search->egl, devices[i])
-                                      : wanted != DEVICE_ANY && wanted != i)
+        if (wanted == DEVICE_MESA_SOFTWARE ? !is_software(&search->egl, devices[i])
+                                           : wanted != DEVICE_ANY && wanted != i)
             continue;
         EGLDisplay display =
             search->egl.GetPlatformDisplayEXT(EGL_PLATFORM_DEVICE_EXT, devices[i], NULL);
@@ -217,16 +223,33 @@ static Context *try_devices(const Search *search, int wanted) {
     return context;
 }
 
-Context *egl_context_create(Contexts *contexts, bool needs_desktop) {
-    Search search = {.contexts = contexts, .needs_desktop = needs_desktop};
+static bool has_gpu(const Egl *egl) {
+    EGLDeviceEXT devices[MOST_DEVICES];
+    for (int i = query_devices(egl, devices); i-- > 0;) {
+        if (!is_software(egl, devices[i]))
+            return true;
+    }
+    return false;
+}
+
+Context *egl_context_create(ContextSearch *wanted) {
+    Contexts *contexts = wanted->contexts;
+    Search search = {.contexts = contexts, .wanted = wanted};
+    contexts_note_try(contexts, "loading libEGL.so.1");
     const char *failure = load_egl(&search.egl);
     if (failure) {
         contexts_note_failure(contexts, "EGL: %s", failure);
         return NULL;
     }
+    // The first question has libglvnd load each vendor's library.
+    search.egl.QueryString(EGL_NO_DISPLAY, EGL_EXTENSIONS);
+    shader_cache_keep_apart("libEGL_mesa");
     if (contexts->settings.device != DEVICE_ANY)
         return try_devices(&search, contexts->settings.device);
-    Context *context = try_surfaceless(&search);
+    // Mesa's surfaceless platform would wake the GPU, only to be passed over.
+    bool avoids_gpu = wanted->kind == DRIVER_SOFTWARE && has_gpu(&search.egl);
+    Context *context = avoids_gpu ? try_devices(&search, DEVICE_MESA_SOFTWARE) : NULL;
+    context = context ? context : try_surfaceless(&search);
     context = context ? context : try_devices(&search, DEVICE_ANY);
     return context ? context
                    : try_display(&search, search.egl.GetDisplay(EGL_DEFAULT_DISPLAY), "default",

@@ -59,6 +59,14 @@ const GlslType *glsl_type_find(GLenum id) {
     return NULL;
 }
 
+const GlslType *glsl_type_named(Span name) {
+    for (size_t i = 0; i < COUNT_OF(types); i++) {
+        if (span_is(name, types[i].name))
+            return &types[i];
+    }
+    return NULL;
+}
+
 size_t glsl_type_width(const GlslType *type) {
     return (size_t)type->columns * (size_t)type->rows;
 }

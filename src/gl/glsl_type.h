@@ -2,6 +2,7 @@
 #pragma once
 
 #include "gl/api.h"
+#include "glsl/lexer.h"
 
 typedef enum Scalar { SCALAR_FLOAT, SCALAR_INT, SCALAR_UINT, SCALAR_BOOL } Scalar;
 
@@ -16,6 +17,7 @@ typedef struct GlslType {
 
 // NULL for a type from a later version, such as double or image2D.
 const GlslType *glsl_type_find(GLenum id);
+const GlslType *glsl_type_named(Span name);
 
 // The numbers in one value.
 size_t glsl_type_width(const GlslType *type);

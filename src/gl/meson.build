@@ -8,6 +8,8 @@ sources += files(
   'mediump.c',
   'osmesa.c',
   'program.c',
+  'reflection.c',
+  'shader_cache.c',
   'target.c',
   'texture.c',
   'vertex_array.c',

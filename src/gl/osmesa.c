@@ -2,6 +2,8 @@
 
 #if HAVE_OSMESA
 
+#include "gl/shader_cache.h"
+
 // osmesa.h wants desktop GL's header only for types that GLES's has already given.
 #define __gl_h_ // NOLINT(bugprone-reserved-identifier)
 #define GLAPI extern
@@ -38,6 +40,7 @@ static const char *load_library(OsmesaContext *self) {
     void *loader = library ? dlsym(library, "OSMesaGetProcAddress") : NULL;
     if (!loader)
         return gl_library_failure();
+    shader_cache_keep_apart("libOSMesa");
     memcpy(&self->base.load, &loader, sizeof loader);
     self->create = (__typeof__(self->create))self->base.load("OSMesaCreateContextAttribs");
     self->bind = (__typeof__(self->bind))self->base.load("OSMesaMakeCurrent");
@@ -45,7 +48,7 @@ static const char *load_library(OsmesaContext *self) {
     return self->create ? NULL : "this libOSMesa is older than Mesa 11.2";
 }
 
-static const char *open_context(OsmesaContext *self, Arena *arena) {
+static const char *open_context(OsmesaContext *self, ContextSearch *search) {
     const int profiles[] = {OSMESA_COMPAT_PROFILE, OSMESA_CORE_PROFILE};
     for (size_t i = 0; i < COUNT_OF(profiles) && !self->context; i++) {
         const int wanted[] = {OSMESA_FORMAT,
@@ -61,19 +64,21 @@ static const char *open_context(OsmesaContext *self, Arena *arena) {
     }
     if (!self->context)
         return "it cannot make a desktop GL 3.3 context";
-    const char *failure = context_adopt(&self->base, arena);
+    const char *failure = context_adopt(&self->base, search);
     if (failure)
         destroy(&self->base);
     return failure;
 }
 
-Context *osmesa_context_create(Contexts *contexts) {
+Context *osmesa_context_create(ContextSearch *search) {
+    Contexts *contexts = search->contexts;
+    contexts_note_try(contexts, "OSMesa");
     OsmesaContext *self = ARENA_NEW(&contexts->arena, OsmesaContext, 1);
     self->base = (Context){.info = {.backend = BACKEND_OSMESA, .platform = "osmesa"},
                            .make_current = make_current,
                            .destroy = destroy};
     const char *failure = load_library(self);
-    failure = failure ? failure : open_context(self, &contexts->arena);
+    failure = failure ? failure : open_context(self, search);
     if (failure)
         contexts_note_failure(contexts, "OSMesa: %s", failure);
     return failure ? NULL : &self->base;
@@ -81,9 +86,10 @@ Context *osmesa_context_create(Contexts *contexts) {
 
 #else
 
-Context *osmesa_context_create(Contexts *contexts) {
-    contexts_note_failure(contexts, "OSMesa: glbake was built without it (install libosmesa6-dev "
-                                    "and build again)");
+Context *osmesa_context_create(ContextSearch *search) {
+    contexts_note_failure(search->contexts,
+                          "OSMesa: glbake was built without it (install libosmesa6-dev "
+                          "and build again)");
     return NULL;
 }
 

@@ -1,14 +1,12 @@
 #include "gl/program.h"
 
+#include "gl/reflection.h"
 #include "glsl/compiler_log.h"
-#include "glsl/division.h"
+#include "glsl/wide_lines.h"
 
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
-
-// GLSL ES allows names of 1,024 characters; a member's path holds several.
-enum { LONGEST_NAME = 4096 };
 
 static const char *read_log(Arena *arena, GLuint object, bool is_program) {
     GLint length = 0;
@@ -41,12 +39,6 @@ static bool attach_stage(GLuint program, Gpu *gpu, const ProgramSource *source, 
     return is_compiled;
 }
 
-static GLint program_integer(GLuint program, GLenum name) {
-    GLint value = 0;
-    gl.GetProgramiv(program, name, &value);
-    return value;
-}
-
 // No call lists a compiler's macros, so each is asked for with a shader that fails without it.
 static bool driver_defines(void *context, GlslVersion version, Span name) {
     Gpu *gpu = context;
@@ -64,11 +56,12 @@ static bool driver_defines(void *context, GlslVersion version, Span name) {
 
 static bool compile_and_link(Program *program, Gpu *gpu, const ProgramSource *loaded,
                              size_t attempt, Diag *diag) {
+    bool widens_lines = loaded->request.line_width > gpu->driver->max_line_width;
     const ProgramSource *source =
-        attempt == loaded->attempt && !loaded->asks_driver
+        attempt == loaded->attempt && !loaded->asks_driver && !widens_lines
             ? loaded
             : program_source_rebuild(loaded, attempt, (DriverMacros){driver_defines, gpu},
-                                     &gpu->arena, diag);
+                                     widens_lines, &gpu->arena, diag);
     if (!source)
         return false;
     *program = (Program){.id = gpu_make(gpu, GPU_PROGRAM), .source = source};
@@ -119,44 +112,6 @@ static bool link_first_version(Program *program, Gpu *gpu, const ProgramSource *
     return ok;
 }
 
-static void read_block_layout(GLuint program, GLuint index, Uniform *uniform) {
-    gl.GetActiveUniformsiv(program, 1, &index, GL_UNIFORM_BLOCK_INDEX, &uniform->block);
-    gl.GetActiveUniformsiv(program, 1, &index, GL_UNIFORM_OFFSET, &uniform->offset);
-    gl.GetActiveUniformsiv(program, 1, &index, GL_UNIFORM_ARRAY_STRIDE, &uniform->array_stride);
-    gl.GetActiveUniformsiv(program, 1, &index, GL_UNIFORM_MATRIX_STRIDE, &uniform->matrix_stride);
-    gl.GetActiveUniformsiv(program, 1, &index, GL_UNIFORM_IS_ROW_MAJOR, &uniform->is_row_major);
-}
-
-static bool reflect_one(Program *program, Gpu *gpu, bool is_uniform, GLuint index,
-                        const ProgramSource *source, Diag *diag) {
-    char name[LONGEST_NAME] = "";
-    GLsizei length = 0;
-    GLint size = 0;
-    GLenum type_id = 0;
-    (is_uniform ? gl.GetActiveUniform : gl.GetActiveAttrib)(program->id, index, sizeof name,
-                                                            &length, &size, &type_id, name);
-    if (string_starts_with(name, "gl_") || string_equals(name, NEVER_UNIFORM))
-        return true;
-    const GlslType *type = glsl_type_find(type_id);
-    if (!type)
-        return diag_error(diag, program_source_place(source, name),
-                          "\"%s\" has a type that GLSL ES 3.00 lacks, which a job cannot feed",
-                          name);
-    if (!is_uniform) {
-        *LIST_PUSH(&gpu->arena, &program->inputs) = (ProgramInput){
-            arena_string(&gpu->arena, name), type, gl.GetAttribLocation(program->id, name)};
-        return true;
-    }
-    Uniform *uniform = LIST_PUSH(&gpu->arena, &program->uniforms);
-    *uniform = (Uniform){.type = type,
-                         .is_array = length > 3 && string_equals(name + length - 3, "[0]"),
-                         .length = (size_t)size,
-                         .location = gl.GetUniformLocation(program->id, name)};
-    uniform->name = arena_copy(&gpu->arena, name, (size_t)length - (uniform->is_array ? 3 : 0));
-    read_block_layout(program->id, index, uniform);
-    return true;
-}
-
 static void back_blocks(Program *program, Gpu *gpu) {
     GLuint count = (GLuint)program_integer(program->id, GL_ACTIVE_UNIFORM_BLOCKS);
     for (GLuint block = 0; block < count; block++) {
@@ -171,18 +126,45 @@ static void back_blocks(Program *program, Gpu *gpu) {
     }
 }
 
-bool program_init(Program *program, Gpu *gpu, const ProgramSource *source, Diag *diag) {
-    if (!link_first_version(program, gpu, source, diag))
-        return false;
-    bool ok = true;
-    for (int is_uniform = 0; is_uniform <= 1; is_uniform++) {
-        GLint count =
-            program_integer(program->id, is_uniform ? GL_ACTIVE_UNIFORMS : GL_ACTIVE_ATTRIBUTES);
-        for (GLuint i = 0; i < (GLuint)count; i++)
-            ok &= reflect_one(program, gpu, is_uniform, i, program->source, diag);
+// A driver would draw these smaller with no error.
+static bool check_widths(const ProgramSource *source, const DriverInfo *driver, Diag *diag) {
+    const ProgramRequest *request = &source->request;
+    Place place = program_source_place(source, "main");
+    if (request->point_size > driver->max_point_size)
+        return diag_machine_error(diag, place,
+                                  "this driver draws points of at most %d samples a side, and with "
+                                  "scale and antialias these have %g; try --device software",
+                                  driver->max_point_size, request->point_size);
+    for (ShaderStage stage = 0; request->widens_lines && stage < STAGE_COUNT; stage++) {
+        if (!wide_lines_are_possible(source->stages[stage].preprocessor.version))
+            return diag_machine_error(
+                diag, place,
+                "this driver draws lines at most %d wide, and with scale and antialias these are "
+                "%g; glbake can widen them only in shaders of \"#version 300 es\" or later",
+                driver->max_line_width, request->line_width);
     }
+    return true;
+}
+
+bool program_init(Program *program, Gpu *gpu, const ProgramSource *source, Diag *diag) {
+    if (!link_first_version(program, gpu, source, diag) ||
+        !check_widths(program->source, gpu->driver, diag))
+        return false;
+    bool ok = reflection_read(program, gpu, diag);
     back_blocks(program, gpu);
+    if (program->source->request.widens_lines)
+        program->line_step = gl.GetUniformLocation(program->id, LINE_STEP_UNIFORM);
     return gl_check(diag, "building a program") && ok;
+}
+
+void program_set_line_step(const Program *program, int step, int width, const int size[2]) {
+    // A line at just 45 degrees must count as level on every step, whatever the rounding.
+    const float lean = 1.001F;
+    int axis = step / width;
+    float sign = axis ? 1 : -1;
+    float value[4] = {0, 0, sign * (float)size[0] * lean, -sign * (float)size[1]};
+    value[axis] = (float)(2 * (step % width) - (width - 1)) / (float)size[axis];
+    gl.Uniform4fv(program->line_step, 1, value);
 }
 
 void program_use(const Program *program) {

@@ -5,11 +5,21 @@
 #include "gl/gpu.h"
 #include "glsl/program_source.h"
 
+// A driver's optimiser decides what is active, and glbake's own reading of the code decides what is
+// needed. Only the second may make a job invalid.
+typedef enum Need {
+    NEED_FULL,
+    NEED_NONE,    // it is active, but cannot change the picture
+    NEED_DROPPED, // the code seems to need it, but this driver found that it does not
+} Need;
+
 typedef struct Uniform {
     const char *name; // as GLSL spells it, such as "lights[1].color", less a final "[0]"
     const GlslType *type;
+    Need need;
     bool is_array;
-    size_t length; // the elements in use; the driver may drop an unused tail
+    size_t length;        // the driver may drop an unused tail
+    size_t needed_length; // without one, whatever the driver does
     GLint location;
     GLint block, offset, array_stride, matrix_stride, is_row_major; // block is -1 outside one
 } Uniform;
@@ -17,7 +27,8 @@ typedef struct Uniform {
 typedef struct ProgramInput {
     const char *name;
     const GlslType *type;
-    GLint location;
+    GLint location; // -1 if it was dropped and has no layout
+    Need need;
 } ProgramInput;
 
 typedef struct Program {
@@ -26,6 +37,7 @@ typedef struct Program {
     LIST(Uniform) uniforms;
     LIST(ProgramInput) inputs;
     LIST(GLuint) block_buffers;
+    GLint line_step; // the location of LINE_STEP_UNIFORM
 } Program;
 
 bool program_init(Program *program, Gpu *gpu, const ProgramSource *source, Diag *diag);
@@ -33,3 +45,6 @@ void program_use(const Program *program);
 
 // Sets every element of a uniform of the program in use. A sampler's value is its unit.
 void program_set_uniform(const Program *program, const Uniform *uniform, const double *values);
+
+// For a program in use that widens its lines: one of 2 * width draws, on a target of that size.
+void program_set_line_step(const Program *program, int step, int width, const int size[2]);

@@ -48,12 +48,14 @@ bool target_init(Target *target, Gpu *gpu, TargetSettings settings, Diag *diag) 
         return diag_machine_error(diag, NOWHERE,
                                   "this driver draws at most %d pixels a side, not %d x %d",
                                   largest, settings.width, settings.height);
-    *target =
-        (Target){.color_count = 1 + settings.more_colors,
-                 .framebuffer = gpu_make(gpu, GPU_FRAMEBUFFER),
-                 .clears_by_upload = gpu->driver->is_software && settings.format == GL_RGBA32F &&
-                                     !settings.more_colors && !settings.is_cube};
+    *target = (Target){.color_count = 1 + settings.more_colors,
+                       .framebuffer = gpu_make(gpu, GPU_FRAMEBUFFER),
+                       .clears_by_upload = gpu->driver->is_mesa_software &&
+                                           settings.format == GL_RGBA32F && !settings.more_colors &&
+                                           !settings.is_cube};
     gl.BindFramebuffer(GL_FRAMEBUFFER, target->framebuffer);
+    if (settings.format == GL_RGBA32F || settings.format == GL_RGBA16F)
+        gl_require(FEATURE_FLOAT_TARGET);
     make_textures(target, gpu, settings);
     if (!gl_check(diag, "making a target"))
         return false;
@@ -64,6 +66,12 @@ bool target_init(Target *target, Gpu *gpu, TargetSettings settings, Diag *diag) 
                               "the driver cannot make a %d x %d target (framebuffer status 0x%X); "
                               "it may be out of memory",
                               settings.width, settings.height, status);
+}
+
+void target_switch_blending(const Target *target, bool on) {
+    if (on && target->colors[0].format == GL_RGBA32F)
+        gl_require(FEATURE_FLOAT_BLEND);
+    gl_switch(GL_BLEND, on);
 }
 
 void target_bind(const Target *target) {

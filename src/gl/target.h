@@ -21,6 +21,7 @@ typedef struct Target {
 } Target;
 
 bool target_init(Target *target, Gpu *gpu, TargetSettings settings, Diag *diag);
+void target_switch_blending(const Target *target, bool on);
 void target_bind(const Target *target);
 
 // Binds it, and draws to that face of its cube from now on.

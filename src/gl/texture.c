@@ -111,6 +111,8 @@ void texture_upload(const Texture *texture, const Image *image, Upload upload) {
 void texture_update_mipmaps(const Texture *texture) {
     if (!texture->has_mipmaps)
         return;
+    if (texture->format == GL_RGBA32F)
+        gl_require(FEATURE_FLOAT_TARGET | FEATURE_FLOAT_FILTER);
     gl.BindTexture(texture->target, texture->id);
     gl.GenerateMipmap(texture->target);
 }
@@ -119,4 +121,9 @@ void texture_bind(const Texture *texture, GLuint sampler, int unit) {
     gl.ActiveTexture(GL_TEXTURE0 + (GLenum)unit);
     gl.BindTexture(texture->target, texture->id);
     gl.BindSampler((GLuint)unit, sampler);
+    GLint filter = GL_NEAREST;
+    if (texture->format == GL_RGBA32F && (gl.lacks & FEATURE_FLOAT_FILTER))
+        gl.GetSamplerParameteriv(sampler, GL_TEXTURE_MAG_FILTER, &filter);
+    if (filter != GL_NEAREST)
+        gl_require(FEATURE_FLOAT_FILTER);
 }

@@ -1,5 +1,7 @@
 #include "glsl/compiler_log.h"
 
+#include "glsl/hints.h"
+
 #include <ctype.h>
 #include <regex.h>
 #include <stdlib.h>
@@ -10,58 +12,6 @@
 #define LOG_LINE                                                                                   \
     "^(ERROR: )?[0-9]+[:(]([0-9]+)(\\(([0-9]+)\\)|\\))? ?: ((preprocessor |fatal )?error[^:]*: )?"
 enum { GROUP_PREFIX = 1, GROUP_LINE, GROUP_COLUMN = 4, GROUP_ERROR, GROUP_COUNT };
-
-#define STRICT_NUMBERS "GLSL ES never turns an int into a float: write 5.0 for 5, or float(n)"
-#define DERIVATIVES "before all code, add \"#extension GL_OES_standard_derivatives : enable\""
-
-typedef enum Versions { ANY_VERSION, ES_ONLY, BEFORE_IN_OUT } Versions;
-
-// A hint applies when the message holds both of its texts.
-static const struct {
-    const char *first, *second, *hint;
-    Versions versions;
-} hints[] = {
-    {"glbake_scalar_vector_or_matrix", "", "the value must be one of those", ANY_VERSION},
-    {"no matching function", "int", STRICT_NUMBERS, ES_ONLY},
-    {"could not implicitly convert", "", STRICT_NUMBERS, ES_ONLY},
-    {"of type int cannot be assigned", "float", STRICT_NUMBERS, ES_ONLY},
-    {"with wrong type int", "float", STRICT_NUMBERS, ES_ONLY},
-    {"must have the same type", "operator", STRICT_NUMBERS, ES_ONLY},
-    {"initializer of global", "constant",
-     "in GLSL ES a global starts from a constant; assign it at the top of main()", ES_ONLY},
-    {"Float suffixes", "", "GLSL ES 1.00 has no f suffix: write 1.0 for 1.0f", ES_ONLY},
-    {"no function with name", "'texture'", "in this version of GLSL it is called texture2D()",
-     BEFORE_IN_OUT},
-    {"no function with name", "'texture2D'", "in this version of GLSL it is called texture()",
-     ANY_VERSION},
-    {"no function with name", "'dFd", DERIVATIVES, ES_ONLY},
-    {"no function with name", "'fwidth'", DERIVATIVES, ES_ONLY},
-    {"gl_FragColor", "undeclared",
-     "in this version of GLSL, declare \"out vec4 color;\" and write to that", ANY_VERSION},
-    {"qualifier in declaration", "only valid for function parameters",
-     "in and out need \"#version 300 es\" on the first line", BEFORE_IN_OUT},
-    {"#version must appear", "", "put #version before all else in its file", ANY_VERSION},
-    {"#extension directive is not allowed", "", "put #extension before all code", ANY_VERSION},
-    {"precision", "uniform", "give it the same precision in both stages", ES_ONLY},
-};
-
-static const char *with_hint(Arena *arena, const char *message, const ProgramSource *source,
-                             ShaderStage stage) {
-    const Hints *of_host = &source->request.language.hints;
-    GlslVersion version = source->stages[stage].preprocessor.version;
-    for (size_t i = 0; i < of_host->count && strstr(message, "undeclared"); i++) {
-        if (span_has_word(span_of(message), span_of(of_host->items[i].word)))
-            return arena_format(arena, "%s (hint: %s)", message, of_host->items[i].text);
-    }
-    for (size_t i = 0; i < COUNT_OF(hints); i++) {
-        bool applies = hints[i].versions == ES_ONLY         ? version.is_es
-                       : hints[i].versions == BEFORE_IN_OUT ? !glsl_version_has_in_out(version)
-                                                            : true;
-        if (applies && strstr(message, hints[i].first) && strstr(message, hints[i].second))
-            return arena_format(arena, "%s (hint: %s)", message, hints[i].hint);
-    }
-    return message;
-}
 
 static char *tidy(char *message) {
     char *out = message;
@@ -126,6 +76,28 @@ static void report_line(const StageSource *stage, long number, long column, cons
     }
 }
 
+// The first thing in quotes, which Mesa opens with ` and others with '.
+static const char *quoted_name(Arena *arena, const char *message) {
+    const char *open = strpbrk(message, "`'");
+    return open ? arena_copy(arena, open + 1, strcspn(open + 1, "'`(")) : "";
+}
+
+static Span text_of_line(const char *text, long number) {
+    for (; number > 1 && strchr(text, '\n'); number--)
+        text = strchr(text, '\n') + 1;
+    return (Span){text, strcspn(text, "\n")};
+}
+
+// For a compiler that gives no column but starts with the token in quotes. 0 if that is not found.
+static long column_of_quoted(Arena *arena, Span line, const char *message) {
+    const char *name = *message == '\'' ? quoted_name(arena, message) : "";
+    for (Span rest = line, token; (token = span_take_token(&rest)).length;) {
+        if (span_is(token, name))
+            return token.text - line.text + 1;
+    }
+    return 0;
+}
+
 static long group_number(const char *line, regmatch_t group) {
     return group.rm_so < 0 ? 0 : strtol(line + group.rm_so, NULL, 10);
 }
@@ -139,6 +111,9 @@ void compiler_log_report(const ProgramSource *source, ShaderStage stage, const c
         memory_exhausted();
     long previous = -1;
     char *rest = arena_string(&scratch, log);
+    // ANGLE quotes a line's end as it is.
+    for (char *at = rest; (at = strstr(at, "'\n' : ")); at++)
+        at[1] = ' ';
     for (char *line; (line = strsep(&rest, "\n")) && (previous < 0 || !diag_is_full(diag));) {
         regmatch_t groups[GROUP_COUNT];
         if (regexec(&pattern, line, GROUP_COUNT, groups, 0) != 0 ||
@@ -150,9 +125,13 @@ void compiler_log_report(const ProgramSource *source, ShaderStage stage, const c
             (previous >= 0 && !is_in_users_file(line_numbered(&text->text, number))))
             continue;
         previous = number;
-        const char *message = with_hint(&scratch, tidy(line + groups[0].rm_eo), source, stage);
-        report_line(text, number, group_number(line, groups[GROUP_COLUMN]),
-                    *message ? message : "the shader does not compile", diag);
+        Span code = text_of_line(text->text.text, number);
+        const char *words = tidy(line + groups[0].rm_eo);
+        long column = group_number(line, groups[GROUP_COLUMN]);
+        report_line(text, number, column ? column : column_of_quoted(&scratch, code, words),
+                    *words ? hints_add(&scratch, words, code, source, stage)
+                           : "the shader does not compile",
+                    diag);
     }
     if (previous < 0)
         report_line(text, 1, 0,
@@ -163,18 +142,13 @@ void compiler_log_report(const ProgramSource *source, ShaderStage stage, const c
     arena_finish(&scratch);
 }
 
-// Mesa quotes names as `name'.
-static const char *quoted_name(Arena *arena, const char *message) {
-    const char *open = strchr(message, '`');
-    return open ? arena_copy(arena, open + 1, strcspn(open + 1, "'`(")) : "";
-}
-
 void linker_log_report(const ProgramSource *source, const char *log, Diag *diag) {
     Arena scratch = {0};
     const char *first_error = strstr(log, "error: ");
     const char *text = first_error ? first_error + strlen("error: ") : log;
     const char *message = tidy(arena_copy(&scratch, text, strcspn(text, first_error ? "\n" : "")));
     diag_error(diag, program_source_place(source, quoted_name(&scratch, message)),
-               "the shaders do not link: %s", with_hint(&scratch, message, source, STAGE_FRAGMENT));
+               "the shaders do not link: %s",
+               hints_add(&scratch, message, span_of(""), source, STAGE_FRAGMENT));
     arena_finish(&scratch);
 }

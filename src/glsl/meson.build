@@ -8,8 +8,10 @@ sources += files(
   'declarations.c',
   'division.c',
   'edits.c',
+  'hints.c',
   'initialisers.c',
   'lexer.c',
+  'liveness.c',
   'macros.c',
   'mutations.c',
   'name_map.c',
@@ -25,5 +27,6 @@ sources += files(
   'variation.c',
   'varyings.c',
   'version.c',
+  'wide_lines.c',
   'zeroing.c',
 )

@@ -264,7 +264,8 @@ bool program_source_build(ProgramSource *source, Diag *diag) {
 }
 
 const ProgramSource *program_source_rebuild(const ProgramSource *source, size_t attempt,
-                                            DriverMacros driver, Arena *arena, Diag *diag) {
+                                            DriverMacros driver, bool widens_lines, Arena *arena,
+                                            Diag *diag) {
     // The job's own list is not to change. It already holds every file that this can include.
     Inputs *inputs = ARENA_NEW(arena, Inputs, 1);
     *inputs = *source->request.search.inputs;
@@ -273,6 +274,7 @@ const ProgramSource *program_source_rebuild(const ProgramSource *source, size_t 
     ProgramSource *copy = ARENA_NEW(arena, ProgramSource, 1);
     *copy = *source;
     copy->request.search.inputs = inputs;
+    copy->request.widens_lines = widens_lines;
     copy->attempt = attempt;
     copy->asks_driver = false;
     return build_attempt(copy, driver, diag, diag) ? copy : NULL;

@@ -28,6 +28,8 @@ typedef struct ProgramRequest {
     bool is_premultiplied; // what the fragment shader writes
     bool keeps_stored;     // the output is not multiplied by its alpha
     Variation variation;
+    double line_width, point_size; // the most that the layer draws with, in samples
+    bool widens_lines;             // see wide_lines.h
 } ProgramRequest;
 
 typedef struct StageSource {
@@ -55,10 +57,11 @@ typedef struct ProgramSource {
 bool program_source_inspect(ProgramSource *source, Diag *diag);
 bool program_source_build(ProgramSource *source, Diag *diag);
 
-// Builds it again in `arena`, at one of its versions and with a driver's macros. NULL after
-// reporting why not.
+// Builds it again in `arena`, at one of its versions and for one driver. NULL after reporting why
+// not.
 const ProgramSource *program_source_rebuild(const ProgramSource *source, size_t attempt,
-                                            DriverMacros driver, Arena *arena, Diag *diag);
+                                            DriverMacros driver, bool widens_lines, Arena *arena,
+                                            Diag *diag);
 
 // Faults that a driver may let through. Call it once both stages have compiled: in code that does
 // not, they may only seem to be there.

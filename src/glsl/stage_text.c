@@ -6,6 +6,7 @@
 #include "glsl/initialisers.h"
 #include "glsl/precision.h"
 #include "glsl/varyings.h"
+#include "glsl/wide_lines.h"
 #include "glsl/zeroing.h"
 
 static Mediump mediump_of(const ProgramRequest *request) {
@@ -58,6 +59,8 @@ bool stage_text_make(ProgramSource *source, ShaderStage stage, Diag *diag) {
     else if (!request->user[STAGE_VERTEX] && request->user[STAGE_FRAGMENT])
         varyings_write(code, &source->stages[STAGE_FRAGMENT].code, &request->language.varyings,
                        &main);
+    if (request->widens_lines && wide_lines_are_possible(code->preprocessor->version))
+        wide_lines_add(stage, &main);
 
     Arena *arena = code->preprocessor->arena;
     const char *top = text_move(&main.top, arena);

@@ -213,7 +213,7 @@ static void draw_face(Drawing *drawing, const PassRun *state, const Target *targ
             (CopyChanges){.multiplies_by_alpha = pass->blend && !pass_is_premultiplied(under)});
     }
     bool is_premultiplied = pass->drawn->shaders.source->request.is_premultiplied;
-    gl_switch(GL_BLEND, pass->blend);
+    target_switch_blending(target, pass->blend);
     gl.BlendFuncSeparate(is_premultiplied ? GL_ONE : GL_SRC_ALPHA, GL_ONE_MINUS_SRC_ALPHA, GL_ONE,
                          GL_ONE_MINUS_SRC_ALPHA);
     layer_run_draw(state->run, scene, &builtins);
@@ -235,7 +235,7 @@ void drawing_step(Drawing *drawing, const Scene *scene) {
     }
 }
 
-static void set_blending(BlendMode mode) {
+static void set_blending(const Target *target, BlendMode mode) {
     static const GLenum factors[][4] = {
         [BLEND_NORMAL] = {GL_ONE, GL_ONE_MINUS_SRC_ALPHA, GL_ONE, GL_ONE_MINUS_SRC_ALPHA},
         [BLEND_ADD] = {GL_ONE, GL_ONE, GL_ZERO, GL_ONE},
@@ -243,7 +243,7 @@ static void set_blending(BlendMode mode) {
         [BLEND_SCREEN] = {GL_ONE, GL_ONE_MINUS_SRC_COLOR, GL_ONE, GL_ONE_MINUS_SRC_ALPHA},
         [BLEND_REPLACE] = {GL_ONE, GL_ZERO, GL_ONE, GL_ZERO},
     };
-    gl_switch(GL_BLEND, mode != BLEND_REPLACE);
+    target_switch_blending(target, mode != BLEND_REPLACE);
     gl.BlendFuncSeparate(factors[mode][0], factors[mode][1], factors[mode][2], factors[mode][3]);
 }
 
@@ -255,12 +255,12 @@ static void draw_inspected(LayerRun *run, const Scene *scene, const Builtins *bu
     target_bind(&canvas->target);
     gl.ClearColor(0, 0, 0, 0);
     gl.Clear(GL_COLOR_BUFFER_BIT);
-    gl.Enable(GL_BLEND);
+    target_switch_blending(&canvas->target, true);
     gl.BlendFuncSeparate(GL_ONE, GL_ONE, GL_ONE, GL_ONE);
     layer_run_draw(run, scene, builtins);
     canvas->inspector.look(canvas->inspector.context, &run->layer->shaders, &canvas->target);
     copier_copy(&canvas->copier, &canvas->spare.colors[0], &canvas->target, (CopyChanges){0});
-    gl.Enable(GL_BLEND);
+    target_switch_blending(&canvas->target, true);
     gl.BlendFuncSeparate(GL_SRC_ALPHA, GL_ONE_MINUS_SRC_ALPHA, GL_ONE, GL_ONE_MINUS_SRC_ALPHA);
     layer_run_draw(run, scene, builtins);
 }
@@ -286,7 +286,7 @@ bool drawing_prepare(Drawing *drawing, const Scene *job_scene, DrawCall *call) {
 }
 
 void drawing_issue(const DrawCall *call) {
-    set_blending(call->blend_mode);
+    set_blending(&call->run->canvas->target, call->blend_mode);
     layer_run_draw(call->run, &call->scene, &call->builtins);
 }
 

@@ -65,7 +65,7 @@ static const ParamTable icosphere_table = {
 };
 
 static bool load_icosphere(Layer *layer, Load *load) {
-    const IcosphereLayer *self = (const IcosphereLayer *)layer;
+    IcosphereLayer *self = (IcosphereLayer *)layer;
     MaterialSpec *shaders = &layer->shaders;
     layer_load_texture(layer, load, &self->object.texture, self->object.mipmaps);
     material_spec_define(shaders, "GLBAKE_HAS_TEXCOORD");
@@ -77,7 +77,7 @@ static bool load_icosphere(Layer *layer, Load *load) {
         !shaders->vertex || material_spec_uses(shaders, STAGE_VERTEX, "v_direction");
     if (self->mapping == MAPPING_EQUIRECT && self->object.texture.source && has_direction)
         material_spec_define(shaders, "GLBAKE_EQUIRECT");
-    return object3d_check_width(layer, "line_width", &self->object.line_width, load);
+    return object3d_load_lines(&self->object, !track_is_always(&self->wireframe, 0, 0), load);
 }
 
 static bool prepare_icosphere(LayerRun *run, const Scene *scene, Diag *diag) {

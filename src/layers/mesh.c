@@ -177,14 +177,15 @@ static const ParamTable mesh_table = {
 };
 
 static bool load_mesh(Layer *layer, Load *load) {
-    const MeshLayer *mesh = (const MeshLayer *)layer;
+    MeshLayer *mesh = (MeshLayer *)layer;
     for (size_t i = 1; i < COUNT_OF(built_in_inputs); i++) {
         if (count_attributes(mesh, built_in_inputs[i].name, LAYOUT_AUTO))
             material_spec_define(&layer->shaders, built_in_inputs[i].macro);
     }
     layer_load_texture(layer, load, &mesh->object.texture, mesh->object.mipmaps);
-    return object3d_check_width(layer, "line_width", &mesh->object.line_width, load) &&
-           object3d_check_width(layer, "point_size", &mesh->point_size, load);
+    size_t corners = primitives[mesh->primitive].least;
+    return object3d_load_lines(&mesh->object, corners == 2, load) &&
+           object3d_load_points(&mesh->object, &mesh->point_size, corners == 1, load);
 }
 
 static bool prepare_mesh(LayerRun *run, const Scene *scene, Diag *diag) {

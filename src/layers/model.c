@@ -20,13 +20,18 @@ static bool probe_pictures(ModelLayer *self, Reader *reader) {
     return ok;
 }
 
+static bool has_faces_of(const Model *model, int corners) {
+    for (size_t i = 0; i < model->parts.count; i++) {
+        if (model->parts.items[i].corners == corners)
+            return true;
+    }
+    return false;
+}
+
 static void warn_of_idle_keys(Reader *reader, Field object, const Model *model) {
-    bool has_corners[4] = {false};
-    for (size_t i = 0; i < model->parts.count; i++)
-        has_corners[model->parts.items[i].corners] = true;
-    if (!has_corners[1])
+    if (!has_faces_of(model, 1))
         field_warn_idle(reader, object, "point_size", "on a model with no points");
-    if (!has_corners[2])
+    if (!has_faces_of(model, 2))
         field_warn_idle(reader, object, "line_width", "on a model with no lines");
 }
 
@@ -131,8 +136,9 @@ static bool load_model(Layer *layer, Load *load) {
         material_spec_define(shaders, "GLBAKE_LINEAR");
     if (!shaders->vertex || material_spec_uses(shaders, STAGE_VERTEX, "v_surface"))
         material_spec_define(shaders, "GLBAKE_HAS_SURFACE");
-    return object3d_check_width(layer, "line_width", &self->object.line_width, load) &&
-           object3d_check_width(layer, "point_size", &self->point_size, load);
+    return object3d_load_lines(&self->object, has_faces_of(&self->model, 2), load) &&
+           object3d_load_points(&self->object, &self->point_size, has_faces_of(&self->model, 1),
+                                load);
 }
 
 const LayerType model_layer = {

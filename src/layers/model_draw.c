@@ -156,8 +156,8 @@ static void draw_batch(ModelRun *state, const Scene *scene, Batch batch) {
     object3d_begin_draw(&self->object, scene, self->sets_cull ? self->cull : own_cull);
     if (material->coverage == COVERAGE_BLEND)
         gl.DepthMask(GL_FALSE);
-    vertex_array_draw_range(&state->run.vertices, primitives[batch.part->corners], batch.first,
-                            batch.count);
+    object3d_draw_range(&state->run, scene, primitives[batch.part->corners], batch.first,
+                        batch.count);
     object3d_end_draw();
 }
 

@@ -44,15 +44,28 @@ const ParamTable object3d_sampling_table = {.name = "sampling",
                                             .base = &object3d_table,
                                             .check = check_sampling};
 
-bool object3d_check_width(const Layer *layer, const char *key, const Track *width, Load *load) {
-    double least = 0;
-    double most = 0;
-    track_bounds(width, 0, &least, &most);
-    most *= load->setup->pixel_scale;
-    return most <= WIDEST_LINE || !field_has(layer->field, key) ||
+static bool check_width(const Layer *layer, const char *key, const Track *width, Load *load,
+                        double *samples) {
+    track_bounds(width, 0, &(double){0}, samples);
+    *samples *= load->setup->pixel_scale;
+    return *samples <= WIDEST_LINE || !field_has(layer->field, key) ||
            field_error(load->reader->diag, field_member(load->reader->arena, layer->field, key),
-                       "with scale and antialias this is %g samples; the limit is %d", most,
+                       "with scale and antialias this is %g samples; the limit is %d", *samples,
                        WIDEST_LINE);
+}
+
+bool object3d_load_lines(Object3d *object, bool has_lines, Load *load) {
+    double samples = 0;
+    bool ok = check_width(&object->layer, "line_width", &object->line_width, load, &samples);
+    object->layer.shaders.source->request.line_width = has_lines ? round(samples) : 0;
+    return ok;
+}
+
+bool object3d_load_points(Object3d *object, const Track *size, bool has_points, Load *load) {
+    double samples = 0;
+    bool ok = check_width(&object->layer, "point_size", size, load, &samples);
+    object->layer.shaders.source->request.point_size = has_points ? samples : 0;
+    return ok;
 }
 
 void object3d_matrix(const Object3d *object, double time, mat4 matrix) {
@@ -75,8 +88,24 @@ void object3d_begin_draw(const Object3d *object, const Scene *scene, Cull cull) 
     gl.FrontFace((scale[0] * scale[1] * scale[2] < 0) != scene->is_mirrored ? GL_CW : GL_CCW);
     gl_switch(GL_CULL_FACE, cull != CULL_NONE);
     gl.CullFace(cull == CULL_FRONT ? GL_FRONT : GL_BACK);
-    double width = track_number(&object->line_width, scene->time) * scene->setup->pixel_scale;
-    gl.LineWidth((float)fmax(round(width), 1));
+}
+
+void object3d_draw_range(LayerRun *run, const Scene *scene, GLenum primitive, size_t first,
+                         size_t count) {
+    const SceneSetup *setup = scene->setup;
+    const Program *program = &run->material.program;
+    double pixels = track_number(&((const Object3d *)run->layer)->line_width, scene->time);
+    int width = (int)fmax(round(pixels * setup->pixel_scale), 1);
+    bool is_lines = primitive == GL_LINES || primitive == GL_LINE_STRIP;
+    bool repeats = is_lines && program->source->request.widens_lines;
+    gl.LineWidth(repeats ? 1 : (float)width);
+    for (int step = 0; step < (repeats ? 2 * width : 1); step++) {
+        if (repeats)
+            program_set_line_step(program, step, width, (int[]){setup->width, setup->height});
+        vertex_array_draw_range(&run->vertices, primitive, first, count);
+    }
+    if (repeats)
+        gl.Uniform4fv(program->line_step, 1, (const float[4]){0});
 }
 
 void object3d_end_draw(void) {
@@ -85,6 +114,6 @@ void object3d_end_draw(void) {
 
 void object3d_draw(LayerRun *run, const Scene *scene, Cull cull, GLenum primitive, size_t count) {
     object3d_begin_draw((const Object3d *)run->layer, scene, cull);
-    vertex_array_draw(&run->vertices, primitive, count);
+    object3d_draw_range(run, scene, primitive, 0, count);
     object3d_end_draw();
 }

@@ -8,7 +8,7 @@
 
 // A user's vertex shader draws points, places its own corners, or has a square put round its
 // result.
-static void fit_user_shaders(ParticlesLayer *self) {
+static void fit_user_shaders(ParticlesLayer *self, const SceneSetup *setup) {
     MaterialSpec *shaders = &self->layer.shaders;
     ProgramRequest *request = &shaders->source->request;
     bool makes_squares = material_spec_uses(shaders, STAGE_VERTEX, "glbake_square_corner");
@@ -18,6 +18,10 @@ static void fit_user_shaders(ParticlesLayer *self) {
         places_corners |=
             map->items[i].kind == VALUE_STRING && strcasestr(map->items[i].string, "corner");
     self->draws_points = material_spec_uses(shaders, STAGE_VERTEX, "gl_PointSize");
+    if (self->draws_points && material_spec_uses(shaders, STAGE_VERTEX, "glbake_point_size")) {
+        track_bounds(&self->point_size, 0, &(double){0}, &request->point_size);
+        request->point_size *= setup->pixel_scale;
+    }
     if (self->draws_points || (places_corners && !makes_squares))
         return;
     if (!makes_squares) {
@@ -45,8 +49,8 @@ static void allow_points(ParticlesLayer *self, const SceneSetup *setup) {
 }
 
 static int viewport_margin(const LayerRun *run) {
-    bool is_points =
-        ((const ParticlesLayer *)run->layer)->may_be_points && run->canvas->gpu.driver->is_software;
+    bool is_points = ((const ParticlesLayer *)run->layer)->may_be_points &&
+                     run->canvas->gpu.driver->is_mesa_software;
     return is_points ? LARGEST_POINT : 0;
 }
 
@@ -91,7 +95,7 @@ static bool load_particles(Layer *layer, Load *load) {
         particles_count_cost(&self->spec, 0, load);
     if (!field_has(layer->field, "seed"))
         self->spec.seed = layer->ordinal;
-    fit_user_shaders(self);
+    fit_user_shaders(self, load->setup);
     allow_points(self, load->setup);
     if (self->is_effect)
         effect_load(self, load);

@@ -14,6 +14,7 @@ struct Renderer {
     Contexts *contexts;
     const Watch *watch;
     int depth;
+    bool has_users_shaders;
     double setup_seconds;
     Canvas canvas;
     Drawing **drawings;
@@ -23,26 +24,30 @@ struct Renderer {
     double interval; // to the next frame, for those
 };
 
-static void watch_begin(const Watch *watch, const char *job_path, const char *doing) {
-    if (watch->begin)
-        watch->begin(watch->context, job_path, doing);
-}
-
-static void watch_end(const Watch *watch) {
-    if (watch->end)
-        watch->end(watch->context);
+static void watch_try(void *context, const char *way) {
+    char doing[1024];
+    snprintf(doing, sizeof doing, "making a context; it tried %s", way);
+    watch_begin(context, (DriverWork){"glbake", doing, false, NULL});
 }
 
 const DriverInfo *render_context_open(RenderContext *render_context, DesktopNeed need, Diag *diag) {
-    watch_begin(&render_context->watch, "glbake", "making a context");
+    render_context->contexts.on_try = watch_try;
+    render_context->contexts.context = &render_context->watch;
+    watch_begin(&render_context->watch, (DriverWork){"glbake", "taking a context", false, NULL});
     const DriverInfo *driver = contexts_activate(&render_context->contexts, need, diag);
     watch_end(&render_context->watch);
     return driver;
 }
 
+static void begin_work(const Renderer *renderer, const char *doing, bool draws) {
+    watch_begin(renderer->watch,
+                (DriverWork){renderer->job->path, doing, draws && renderer->has_users_shaders,
+                             renderer->canvas.gpu.driver});
+}
+
 static void restart_clock(void *context) {
     const Renderer *renderer = context;
-    watch_begin(renderer->watch, renderer->job->path, renderer->doing);
+    begin_work(renderer, renderer->doing, true);
 }
 
 static void note_step(void *context, size_t done, size_t total) {
@@ -98,6 +103,7 @@ static bool prepare(Renderer *renderer, Diag *diag) {
     for (size_t i = 0; i < job->layers.count; i++) {
         renderer->drawings[i] = drawing_create(job->layers.items[i], canvas, &scene, diag);
         ok &= renderer->drawings[i] != NULL;
+        renderer->has_users_shaders |= layer_has_users_shaders(job->layers.items[i]);
     }
     return ok;
 }
@@ -118,7 +124,7 @@ Renderer *renderer_create(RenderContext *render_context, const Job *job, int dep
                      (job->variation & VARIATION_RAW),
         .copier = {.gpu = &renderer->canvas.gpu},
         .watcher = {note_step, renderer}};
-    watch_begin(renderer->watch, job->path, "compiling its shaders");
+    begin_work(renderer, "compiling its shaders and loading its pictures", false);
     double start = clock_seconds();
     bool ok = prepare(renderer, diag);
     renderer->setup_seconds = clock_seconds() - start;
@@ -139,7 +145,7 @@ void renderer_destroy(Renderer *renderer) {
         return;
     parallel_destroy(renderer->canvas.parallel);
     texture_cache_finish(&renderer->canvas.textures);
-    watch_begin(renderer->watch, renderer->job->path, "freeing its objects");
+    begin_work(renderer, "freeing its objects", false);
     Diag ignored = {0};
     take_context(renderer, &ignored);
     diag_finish(&ignored);
@@ -156,14 +162,15 @@ bool renderer_can_have_twins(const Renderer *renderer) {
                      job->load.stepped_particles > FEW_STEPPED_PARTICLES;
     for (size_t i = 0; i < job->layers.count; i++)
         has_state |= job->layers.items[i]->has_feedback;
-    return canvas->gpu.driver->is_software && !has_state;
+    return canvas->gpu.driver->is_mesa_software && !has_state;
 }
 
 static Renderer *create_twin_on(const Renderer *renderer, RenderContext *render_context,
                                 int device) {
     const DriverInfo *driver = renderer->canvas.gpu.driver;
     render_context->watch = *renderer->watch;
-    render_context->contexts.settings = (ContextSettings){driver->backend, device};
+    render_context->contexts.settings =
+        (ContextSettings){.backend = driver->backend, .device = device, .kind = driver->kind};
     Diag unheard = {0};
     Renderer *twin = renderer_create(render_context, renderer->job, renderer->depth, &unheard);
     diag_finish(&unheard);
@@ -182,7 +189,8 @@ Renderer *renderer_create_twin(const Renderer *renderer, RenderContext *render_c
                                int number) {
     bool goes_apart =
         number % 2 && string_equals(renderer->canvas.gpu.driver->platform, "surfaceless");
-    Renderer *twin = goes_apart ? create_twin_on(renderer, render_context, DEVICE_SOFTWARE) : NULL;
+    Renderer *twin =
+        goes_apart ? create_twin_on(renderer, render_context, DEVICE_MESA_SOFTWARE) : NULL;
     return twin ? twin
                 : create_twin_on(renderer, render_context, renderer->contexts->settings.device);
 }

@@ -3,17 +3,7 @@
 
 #include "job/job.h"
 #include "layers/canvas.h"
-
-// Told when the driver is at work, since a call that hangs or crashes never returns to say so.
-// `begin` may be called again before `end`, to start the clock afresh. Each thread that
-// calls the driver makes its own calls.
-typedef struct Watch {
-    void (*begin)(void *context, const char *job_path, const char *doing);
-    void (*end)(void *context);
-    void *context;
-    double seconds;         // that the driver may take, or 0 for any
-    StepWatcher simulation; // on its way to one frame
-} Watch;
+#include "render/watch.h"
 
 // What every job of a process is drawn with.
 typedef struct RenderContext {

@@ -29,7 +29,11 @@ static bool add_path(Suite *suite, const char *path, Diag *diag) {
                           "a job needs a file to name its goldens, so - cannot be one");
     inputs_announce(path);
     if (!file_exists(path))
-        return diag_error(diag, IN_FILE(path), "no jobs found: %s", strerror(errno));
+        return diag_error(
+            diag, IN_FILE(path), "no jobs found: %s%s", strerror(errno),
+            string_equals(path, SUITE_DEFAULT_ROOT)
+                ? "; name the folder of your jobs or shaders, or start with `glbake init`"
+                : "");
     if (!file_is_folder(path)) {
         discover_file(suite, path);
         return true;

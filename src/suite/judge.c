@@ -15,19 +15,17 @@
 // The last version that took every shader with a main() for plain GLSL or cocos.
 #define LAST_UNCORRECTED "0.1.0"
 
-static const char *fingerprint(Judge *judge, DesktopNeed need, Diag *diag) {
-    const char **known = &judge->fingerprints[need];
+static const char *fingerprint(JudgeDriver *own, DesktopNeed need, Diag *diag) {
+    const char **known = &own->fingerprints[need];
     const DriverInfo *driver =
-        *known ? NULL : render_context_open(&judge->render_context, need, diag);
+        *known ? NULL : render_context_open(&own->render_context, need, diag);
     if (!driver)
         return *known;
-    const Watch *watch = &judge->render_context.watch;
-    if (watch->begin)
-        watch->begin(watch->context, "glbake", "measuring mediump");
+    const Watch *watch = &own->render_context.watch;
+    watch_begin(watch, (DriverWork){"glbake", "measuring mediump", false, driver});
     int bits = mediump_measure_bits(driver, diag);
-    if (watch->end)
-        watch->end(watch->context);
-    Arena *arena = &judge->render_context.contexts.arena;
+    watch_end(watch);
+    Arena *arena = &own->render_context.contexts.arena;
     if (bits)
         *known = markup_one_line(arena, arena_format(arena, "%s; %s%s; %s; mediump %d",
                                                      backend_names[driver->backend],
@@ -36,28 +34,71 @@ static const char *fingerprint(Judge *judge, DesktopNeed need, Diag *diag) {
     return *known;
 }
 
-bool judge_open(Judge *judge, Diag *diag) {
-    return fingerprint(judge, DESKTOP_UNUSED, diag) != NULL;
+bool judge_init(Judge *judge, JudgeSettings settings, RenderContext render_context, Diag *diag) {
+    *judge = (Judge){settings, .usual.render_context = render_context,
+                     .gpu.render_context = render_context};
+    ContextSettings *usual = &judge->usual.render_context.contexts.settings;
+    ContextSettings *gpu = &judge->gpu.render_context.contexts.settings;
+    if (usual->device == DEVICE_ANY && usual->kind == DRIVER_ANY) {
+        *usual = (ContextSettings){usual->backend, DEVICE_ANY, DRIVER_SOFTWARE, true};
+        *gpu = (ContextSettings){usual->backend, DEVICE_ANY, DRIVER_GPU, true};
+    }
+    return fingerprint(&judge->usual, DESKTOP_UNUSED, diag) != NULL;
 }
 
 void judge_finish(Judge *judge) {
-    contexts_finish(&judge->render_context.contexts);
+    contexts_finish(&judge->usual.render_context.contexts);
+    contexts_finish(&judge->gpu.render_context.contexts);
     history_finish(&judge->history);
     *judge = (Judge){0};
 }
 
-static const char *golden_stem(const Trial *trial, const Job *job) {
-    Verdict *verdict = trial->verdict;
-    const char *stem = path_join(&verdict->arena, trial->settings->golden, verdict->job->name);
+// `driver` is an entry of the job's "drivers", or NULL for its plain goldens.
+static const char *stem_for(const Judge *judge, Verdict *verdict, const char *driver) {
+    const char *stem = path_join(&verdict->arena, judge->settings.golden, verdict->job->name);
+    if (!driver)
+        return stem;
+    char *label = arena_string(&verdict->arena, driver);
+    for (char *at = label; *at; at++)
+        *at = (char)(*at == ' ' ? '-' : tolower((unsigned char)*at));
+    return arena_format(&verdict->arena, "%s%c%s", stem, DRIVER_MARK, label);
+}
+
+static const char *golden_stem(const Judge *judge, const Job *job, Verdict *verdict) {
     for (size_t i = 0; i < job->test.drivers.count; i++) {
-        if (!strcasestr(verdict->driver, job->test.drivers.items[i]))
-            continue;
-        char *label = arena_string(&verdict->arena, job->test.drivers.items[i]);
-        for (char *at = label; *at; at++)
-            *at = (char)(*at == ' ' ? '-' : tolower((unsigned char)*at));
-        return arena_format(&verdict->arena, "%s%c%s", stem, DRIVER_MARK, label);
+        if (strcasestr(verdict->driver, job->test.drivers.items[i]))
+            return stem_for(judge, verdict, job->test.drivers.items[i]);
     }
-    return stem;
+    return stem_for(judge, verdict, NULL);
+}
+
+// From the first of the job's records, plain goldens first. DRIVER_ANY if it has none.
+static DriverKind recorded_kind(const Judge *judge, const Job *job, Verdict *verdict) {
+    Diag reported_later = {0};
+    DriverKind kind = DRIVER_ANY;
+    for (size_t i = 0; kind == DRIVER_ANY && i <= job->test.drivers.count; i++) {
+        Record record = {0};
+        const char *stem = stem_for(judge, verdict, i ? job->test.drivers.items[i - 1] : NULL);
+        if (record_read(&record, stem, &reported_later.arena, &reported_later))
+            kind = driver_kind_of(record.driver);
+    }
+    diag_finish(&reported_later);
+    return kind;
+}
+
+// So that a laptop with a GPU and a CI machine with none draw alike. Gives the fingerprint.
+static const char *choose_driver(Judge *judge, const Job *job, Verdict *verdict) {
+    bool is_free = judge->usual.render_context.contexts.settings.takes_other_kind;
+    DriverKind recorded = is_free ? recorded_kind(judge, job, verdict) : DRIVER_ANY;
+    JudgeDriver *chosen = recorded == DRIVER_GPU ? &judge->gpu : &judge->usual;
+    judge->render_context = &chosen->render_context;
+    const char *driver = fingerprint(chosen, job->desktop_need, &verdict->diag);
+    if (driver && is_free && recorded != DRIVER_GPU && driver_kind_of(driver) == DRIVER_GPU &&
+        judge->settings.update && job->test.golden)
+        diag_warning(&verdict->diag, IN_FILE(job->path),
+                     "there is no software driver here, so this is drawn on a GPU, which a CI "
+                     "machine may not match; install Mesa, or say so with --device gpu");
+    return driver;
 }
 
 static int depth_to_draw(PictureSet goldens, bool uses_goldens) {
@@ -94,7 +135,7 @@ static bool was_corrected(Trial *trial, Changes changes) {
     bool may_predate = string_equals(trial->then.version, LAST_UNCORRECTED) && !changes.inputs;
     return (check->differing || check->gone_flat) && !trial->verdict->diag.errors &&
            (!settings->update || settings->allow_drift) &&
-           correction_explain(trial->verdict, check->goldens, &trial->judge->render_context,
+           correction_explain(trial->verdict, check->goldens, trial->judge->render_context,
                               trial->depth, may_predate);
 }
 
@@ -155,12 +196,13 @@ static Outcome judge_loaded(Judge *judge, const Job *job, Verdict *verdict) {
     const JudgeSettings *settings = &judge->settings;
     verdict->frame_count = job->timeline.frame_count;
     verdict->alpha = alpha_mode_names[job->setup.alpha];
-    verdict->driver = fingerprint(judge, job->desktop_need, &verdict->diag);
+    verdict->driver = choose_driver(judge, job, verdict);
     if (!verdict->driver || !frame_check_validate_probes(job, &verdict->diag) ||
         !frame_check_validate_ignore(job, &verdict->diag))
         return OUTCOME_FAILED;
     Trial trial = {.judge = judge, .settings = settings, .verdict = verdict, .job = job};
-    PictureSet goldens = {.stem = golden_stem(&trial, job), .job = job, .spared = settings->spared};
+    PictureSet goldens = {
+        .stem = golden_stem(judge, job, verdict), .job = job, .spared = settings->spared};
     trial.check = (FrameCheck){.verdict = verdict,
                                .goldens = goldens,
                                .threads = settings->threads,

@@ -15,16 +15,24 @@ typedef struct JudgeSettings {
     int threads;      // that compare, beside the one that draws
 } JudgeSettings;
 
-// Set `settings` and `render_context`, and zero the rest. It keeps its contexts from job to job.
+// The contexts of one kind of driver.
+typedef struct JudgeDriver {
+    RenderContext render_context;
+    const char *fingerprints[DESKTOP_REQUIRED + 1]; // of the context that each need gets
+} JudgeDriver;
+
+// It keeps its contexts from job to job.
 typedef struct Judge {
     JudgeSettings settings;
-    RenderContext render_context;
+    JudgeDriver usual, gpu;        // `usual` is the named device, or else a software driver
+    RenderContext *render_context; // of the one that the current job is drawn on
     History history;
-    const char *fingerprints[DESKTOP_REQUIRED + 1]; // of the context that each need gets
 } Judge;
 
-// Makes the usual context. False after reporting why there is none.
-bool judge_open(Judge *judge, Diag *diag);
+// Makes the usual context. False after reporting why there is none. Unless `render_context` names a
+// device, each job is drawn on the kind of driver that its record names, and on software if it has
+// none.
+bool judge_init(Judge *judge, JudgeSettings settings, RenderContext render_context, Diag *diag);
 
 // The caller finishes the verdict.
 void judge_job(Judge *judge, const SuiteJob *job, Verdict *verdict);

@@ -140,11 +140,19 @@ static const char *reap(Pool *pool, Worker *worker, Text *log) {
     return status ? arena_format(&pool->arena, "ended with status %d", WEXITSTATUS(status)) : NULL;
 }
 
+// Workers start alike, and so have the same to say of that. Takes the text.
+static void keep_once(Pool *pool, Text *log) {
+    if (log->length && !(pool->log->length && strstr(pool->log->data, log->data)))
+        text_append(pool->log, log->data, log->length);
+    text_finish(log);
+}
+
 static bool retire(Pool *pool, Worker *worker) {
-    size_t logged = pool->log->length;
-    const char *death = reap(pool, worker, pool->log);
-    if (death && pool->log->length == logged)
+    Text log = {0};
+    const char *death = reap(pool, worker, &log);
+    if (death && !log.length)
         diag_machine_error(pool->diag, NOWHERE, "a worker %s", death);
+    keep_once(pool, &log);
     return !death;
 }
 
@@ -163,10 +171,14 @@ static bool hear_from(Pool *pool, Worker *worker) {
     bool is_alive = receive_text(worker->socket, &bytes);
     if (!worker->has_task) {
         text_finish(&bytes);
-        if (is_alive)
-            return give_task(pool, worker);
-        retire(pool, worker);
-        return false;
+        if (!is_alive) {
+            retire(pool, worker);
+            return false;
+        }
+        Text log = {0};
+        take_log(worker, &log);
+        keep_once(pool, &log);
+        return give_task(pool, worker);
     }
     Slot *slot = &pool->slots[worker->task];
     *slot = (Slot){{.task = worker->task, .bytes = bytes}, true};

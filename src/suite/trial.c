@@ -6,7 +6,7 @@
 #include "suite/owner.h"
 
 bool trial_draw(Trial *trial, FrameCheck *check) {
-    RenderContext *render_context = &trial->judge->render_context;
+    RenderContext *render_context = trial->judge->render_context;
     if (trial->job->test.expect.count)
         return numbers_check_expectations(check, render_context);
     Renderer *renderer =

@@ -19,7 +19,7 @@ static bool draw_earlier(Trial *trial, EarlierJob *earlier) {
     const Job *job = earlier->job;
     PictureSet pictures = earlier_pictures(trial, job);
     Renderer *renderer =
-        renderer_create(&trial->judge->render_context, job, trial->depth, &earlier->diag);
+        renderer_create(trial->judge->render_context, job, trial->depth, &earlier->diag);
     FrameSink sink = {&pictures, write_frame, NULL, trial->settings->threads};
     bool ok = renderer && frames_render(renderer, (FrameRange){0, job->timeline.frame_count}, &sink,
                                         &earlier->diag);

@@ -48,7 +48,7 @@ static bool accept_frames(Trial *trial) {
     for (size_t i = 0; is_looser && i < verdict->frame_count; i++)
         check->needs_golden[i] |= check->drawn[i] != check->stored[i];
     Renderer *fresh =
-        renderer_create(&trial->judge->render_context, trial->job, trial->depth, &verdict->diag);
+        renderer_create(trial->judge->render_context, trial->job, trial->depth, &verdict->diag);
     bool ok = fresh && frame_check_accept(check, fresh);
     renderer_destroy(fresh);
     return ok;

@@ -131,7 +131,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     const ProgramSource *built = &source;
     if (ok && source.asks_driver) {
         built = program_source_rebuild(&source, source.attempt, (DriverMacros){define_all, NULL},
-                                       &arena, &diag);
+                                       true, &arena, &diag);
         ok = built != NULL;
         fuzz_check_outcome(ok, &diag);
     }

@@ -1,9 +1,15 @@
 // A libEGL.so.1 that passes calls on to the real one (at $REAL_EGL), but plays a driver that lacks
 // something or goes wrong. $FAULT says how. Each thread that draws adds its process and its
 // display to $DRAWING_LOG.
+//
+// As a "laptop", it has a GPU as device 0 and on the surfaceless platform, and notes each opening
+// of that in $GPU_LOG. As a "phone", it has thin lines, small points and only KHR's debug
+// functions.
 
 #define EGL_NO_X11
+#define EGL_EGLEXT_PROTOTYPES
 #include <EGL/egl.h>
+#include <EGL/eglext.h>
 #include <GLES3/gl32.h>
 
 #include <dlfcn.h>
@@ -69,9 +75,59 @@ static EGLContext create_context(EGLDisplay display, EGLConfig config, EGLContex
     return REAL(eglCreateContext)(display, config, shared, refuses ? impossible : wanted);
 }
 
+static char gpu_device;
+static _Atomic(EGLDisplay) gpu_display;
+
+static EGLBoolean query_devices(EGLint most, EGLDeviceEXT *devices, EGLint *count) {
+    int added = has_fault("laptop");
+    devices[0] = &gpu_device;
+    EGLBoolean ok = REAL(eglQueryDevicesEXT)(most - added, devices + added, count);
+    *count += added;
+    return ok;
+}
+
+static const char *query_device_string(EGLDeviceEXT device, EGLint name) {
+    if (device != &gpu_device)
+        return REAL(eglQueryDeviceStringEXT)(device, name);
+    return name == EGL_EXTENSIONS ? "EGL_EXT_device_drm" : "/dev/dri/card0";
+}
+
+static EGLDisplay get_platform_display(EGLenum platform, void *native, const EGLint *wanted) {
+    if (!has_fault("laptop") || (platform == EGL_PLATFORM_DEVICE_EXT && native != &gpu_device))
+        return REAL(eglGetPlatformDisplayEXT)(platform, native, wanted);
+    const char *path = getenv("GPU_LOG");
+    FILE *log = path ? fopen(path, "a") : NULL;
+    if (log)
+        fclose(log);
+    return gpu_display = REAL(eglGetPlatformDisplayEXT)(EGL_PLATFORM_SURFACELESS_MESA, NULL, NULL);
+}
+
+static void get_floats(GLenum name, GLfloat *values) {
+    REAL(glGetFloatv)(name, values);
+    if (has_fault("phone") && name == GL_ALIASED_LINE_WIDTH_RANGE)
+        values[1] = 1;
+    if (has_fault("phone") && name == GL_ALIASED_POINT_SIZE_RANGE)
+        values[1] = 8;
+}
+
+static void set_line_width(GLfloat width) {
+    REAL(glLineWidth)(has_fault("phone") ? 1 : width);
+}
+
+static void control_messages(GLenum source, GLenum type, GLenum severity, GLsizei count,
+                             const GLuint *ids, GLboolean on) {
+    REAL(glDebugMessageControl)(has_fault("phone") ? 0 : source, type, severity, count, ids, on);
+}
+
 static const GLubyte *get_string(GLenum name) {
     bool is_gpu = has_fault("gpu") || (has_fault("second-device") && !is_main_thread());
+    is_gpu |= gpu_display && gpu_display == REAL(eglGetCurrentDisplay)();
     return name == GL_RENDERER && is_gpu ? (const GLubyte *)"Card 9000" : REAL(glGetString)(name);
+}
+
+static const GLubyte *get_extension(GLenum name, GLuint index) {
+    const GLubyte *extension = REAL(glGetStringi)(name, index);
+    return has_fault((const char *)extension) ? (const GLubyte *)"" : extension;
 }
 
 static void log_thread(void) {
@@ -116,6 +172,8 @@ static void before_drawing(void) {
         return;
     while (has_fault("hang"))
         pause();
+    while (has_fault("spin"))
+        work_hard();
     if (has_fault("crash"))
         raise(SIGSEGV);
     if (has_fault("gl-error"))
@@ -148,7 +206,14 @@ Function eglGetProcAddress(const char *name) {
         {"eglQueryString", (Function)query_string},
         {"eglMakeCurrent", (Function)make_current},
         {"eglCreateContext", (Function)create_context},
+        {"eglQueryDevicesEXT", (Function)query_devices},
+        {"eglQueryDeviceStringEXT", (Function)query_device_string},
+        {"eglGetPlatformDisplayEXT", (Function)get_platform_display},
+        {"glGetFloatv", (Function)get_floats},
+        {"glLineWidth", (Function)set_line_width},
+        {"glDebugMessageControl", (Function)control_messages},
         {"glGetString", (Function)get_string},
+        {"glGetStringi", (Function)get_extension},
         {"glDrawArrays", (Function)draw_arrays},
         {"glDrawArraysInstanced", (Function)draw_instances},
         {"glDrawElements", (Function)draw_elements},

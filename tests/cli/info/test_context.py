@@ -56,6 +56,23 @@ def test_a_named_back_end_never_falls_back_and_says_what_to_install(work):
     assert not report["ok"] and len(report["tried"]) == 3
 
 
+def test_falling_back_to_osmesa_is_said_once_with_the_reasons(work):
+    for name in "ab":
+        work.write(f"jobs/{name}.json", {**JOB, "size": [4, 4]})
+    for command in ["render", "jobs/a.json"], ["test", "--update", "-j2"], ["info"]:
+        said = work.run(*command, env=NO_DRIVER).err
+        assert said.count("warning: OSMesa draws this") == 1 and "tried EGL, surfaceless" in said
+        assert work.run(*command, "--backend", "osmesa", env=NO_DRIVER).err == ""
+
+
+def test_info_lists_what_it_rejected(work):
+    env = faulty("no-gles")
+    assert work.run("info", "--json").json["tried"] == []
+    (tried,) = work.run("info", "--json", env=env).json["tried"]
+    assert tried.startswith("EGL, surfaceless platform, GLES 3: eglCreateContext failed")
+    assert tried in work.run("info", env=env).out
+
+
 def test_missing_libraries_are_named(work):
     for name in "libEGL.so.1", "libOSMesa.so.8":
         work.write(f"broken/{name}", "not a library")
@@ -67,6 +84,7 @@ def test_missing_libraries_are_named(work):
 
 def test_a_wrong_device_or_back_end_is_refused(work):
     assert "no such device" in work.refuse(JOB, "--device", 63, status=3)
+    assert "expected software, gpu or a whole number" in work.refuse(JOB, "--device", "any")
     assert "GLBAKE_BACKEND: expected auto, egl or osmesa" in work.refuse(
         JOB, env={"GLBAKE_BACKEND": "x"}
     )

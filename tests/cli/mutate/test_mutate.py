@@ -250,3 +250,13 @@ def test_the_report_reads_on_a_phone(work, browser):
     assert not browser.texts(".fates")
     browser.point("tap", "mark.killed")
     assert browser.texts(".fates li")[0] == "0.8 \u2192 0.4 (killed by day)"
+
+
+def test_a_shader_with_no_job_is_mutated_as_one_with_a_job_is(work):
+    work.write("shaders/a.frag", BRANCH)
+    work.write("shaders/_defaults.json", {"size": [4, 4]})
+    work.run("test", "--update", "shaders")
+    bare = mutate(work, "shaders")
+    shutil.rmtree(work / "golden")
+    add_job(work, "a", "../shaders/a.frag")
+    assert changes(bare["survivors"]) == changes(mutate(work)["survivors"]) and bare["killed"]
