@@ -79,7 +79,7 @@ vec4 shape(vec2 p) {
     float along = 0.5 + 0.5 * p.x;
     float width = (1.0 - p.x * p.x) * (0.92 + 0.5 * p.x);
     float cover = inside(width - abs(p.y), SOFTNESS);
-    return vec4(v_color.rgb, v_color.a * cover * min(0.2 + 1.2 * along, 1.0));
+    return vec4(v_color.rgb, v_color.a * cover * clamp(0.2 + 1.2 * along, 0.0, 1.0));
 }
 
 #elif defined(GLBAKE_SHAPE_star)

@@ -15,7 +15,7 @@
     X(DeleteProgram) X(DeleteSamplers) X(DeleteShader) X(DeleteTextures) X(DeleteVertexArrays) \
     X(DepthFunc) X(DepthMask) X(Disable) X(DrawArrays) X(DrawArraysInstanced) X(DrawBuffers) \
     X(DrawElements) X(DrawElementsInstanced) X(Enable) X(EnableVertexAttribArray) X(Finish) \
-    X(Flush) X(FramebufferTexture2D) X(FrontFace) X(GenBuffers) X(GenFramebuffers) X(GenSamplers) \
+    X(FramebufferTexture2D) X(FrontFace) X(GenBuffers) X(GenFramebuffers) X(GenSamplers) \
     X(GenTextures) X(GenVertexArrays) X(GenerateMipmap) X(GetActiveAttrib) X(GetActiveUniform) \
     X(GetActiveUniformBlockiv) X(GetActiveUniformsiv) X(GetAttribLocation) X(GetError) \
     X(GetFloatv) X(GetIntegerv) X(GetProgramInfoLog) X(GetSamplerParameteriv) X(GetProgramiv) \

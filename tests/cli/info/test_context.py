@@ -58,7 +58,7 @@ def test_a_named_back_end_never_falls_back_and_says_what_to_install(work):
 
 def test_falling_back_to_osmesa_is_said_once_with_the_reasons(work):
     for name in "ab":
-        work.write(f"jobs/{name}.json", {**JOB, "size": [4, 4]})
+        work.write(f"jobs/{name}.json", {"size": [4, 4], "layers": [{"type": "icosphere"}]})
     for command in ["render", "jobs/a.json"], ["test", "--update", "-j2"], ["info"]:
         said = work.run(*command, env=NO_DRIVER).err
         assert said.count("warning: OSMesa draws this") == 1 and "tried EGL, surfaceless" in said
