@@ -87,7 +87,3 @@ INLINED Cell cell_of_index(Index index) {
 INLINED Index cell_to_index(Cell cell) {
     return __builtin_convertvector(cell, Index);
 }
-
-static inline Cell cell_of_doubles(const double vector[3]) {
-    return (Cell){(float)vector[0], (float)vector[1], (float)vector[2], 0};
-}
