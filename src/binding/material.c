@@ -233,7 +233,7 @@ static bool report_unfed(const Binder *binder, const UniformBinding *binding, si
             : type->id == GL_FLOAT_MAT3 ? " or {\"builtin\": \"normal_matrix\"}"
                                         : "");
     const char *quote = strchr(name, '[') ? "'" : "";
-    if (uniform->need == NEED_FULL)
+    if (uniform->need == NEED_FULL && element < uniform->kept_length)
         *LIST_PUSH(arena, &binder->setup->textures->gpu->uniform_use.unset) = name;
     diag_warning(binder->diag, place,
                  "the uniform \"%s\" is not set, so it is 0%s; set it under \"uniforms\", or with "
@@ -267,7 +267,13 @@ static bool complete_binding(const Binder *binder, UniformBinding *binding) {
     size_t unfed = 0;
     while (unfed < uniform->needed_length && binding->is_fed[unfed])
         unfed++;
-    return unfed == uniform->needed_length || report_unfed(binder, binding, unfed);
+    if (unfed == uniform->needed_length)
+        return true;
+    Diag faults = {0};
+    Binder quiet = reporting_to(binder, &faults);
+    report_unfed(&quiet, binding, unfed);
+    return material_weigh_faults(unfed < uniform->kept_length ? uniform->need : NEED_DROPPED,
+                                 &faults, binder->diag);
 }
 
 bool material_bind(Material *material, const MaterialSetup *setup, Diag *diag) {
@@ -293,13 +299,8 @@ bool material_bind(Material *material, const MaterialSetup *setup, Diag *diag) {
         specs_fit &= bind_spec(&binder, &spec->uniforms.items[i]);
     // A uniform whose value was refused would be reported again, as unfed.
     bool ok = specs_fit;
-    for (size_t i = 0; specs_fit && i < count; i++) {
-        Diag faults = {0};
-        Binder quiet = reporting_to(&binder, &faults);
-        if (!material->bindings[i].has_fault)
-            complete_binding(&quiet, &material->bindings[i]);
-        ok &= weigh(&binder, &material->bindings[i], &faults);
-    }
+    for (size_t i = 0; specs_fit && i < count; i++)
+        ok &= material->bindings[i].has_fault || complete_binding(&binder, &material->bindings[i]);
     return ok;
 }
 

@@ -176,7 +176,7 @@ static bool feed_texture(const Feeding *feeding) {
         return wrong_type(feeding, fault);
     size_t element = feeding->part.index;
     feeding->binding->is_fed[element] =
-        feeding->binding->uniform->need == NEED_DROPPED ||
+        element >= feeding->binding->uniform->kept_length ||
         texture_feed_init(&feeding->binding->textures[element], feeding->spec, &feeding->type,
                           feeding->setup, feeding->diag);
     return feeding->binding->is_fed[element];
@@ -266,7 +266,7 @@ void binding_apply(const UniformBinding *binding, const Program *program, const 
         const NumberFeed *feed = &binding->numbers.items[i];
         apply_numbers(feed, builtins, time, binding->values + feed->first);
     }
-    for (size_t i = 0; binding->uniform->type->texture_target && i < binding->uniform->length;
+    for (size_t i = 0; binding->uniform->type->texture_target && i < binding->uniform->kept_length;
          i++) {
         if (binding->is_fed[i])
             texture_feed_bind(&binding->textures[i], builtins, *unit);

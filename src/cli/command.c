@@ -165,9 +165,14 @@ static struct option *getopt_tables(const Parser *parser, Text *letters) {
     return names;
 }
 
-// A lone -, a negative number and a name such as -x.png, where -x is no option, are values.
-static bool looks_like_option(const Parser *parser, const char *word) {
-    return word[0] == '-' && (word[1] == '-' || word[1] == HELP_CODE || entry_for(parser, word[1]));
+// A lone -, a negative number and a name such as -x.png, which cannot be another option, are
+// values.
+static bool is_another_option(const Parser *parser, const Entry *own, const char *word) {
+    if (word[0] != '-' || word[1] == '-')
+        return word[0] == '-';
+    const Entry *other = entry_for(parser, word[1]);
+    return other ? !word[2] || (other != own && other->option->argument)
+                 : string_equals(word, "-h");
 }
 
 // As when a script's variable is empty.
@@ -188,8 +193,8 @@ static bool parse_options(Parser *parser, int count, char **arguments) {
         if (code == HELP_CODE)
             return false;
         bool took_next_word = entry && entry->option->argument && optarg == arguments[optind - 1];
-        if (took_next_word && looks_like_option(parser, optarg))
-            report_missing_value(parser, entry->option, arguments[--optind]);
+        if (took_next_word && is_another_option(parser, entry, optarg))
+            report_missing_value(parser, entry->option, optarg);
         else if (entry)
             take(parser, entry, spelling(parser->arena, entry->option), optarg);
         else

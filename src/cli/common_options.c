@@ -122,8 +122,10 @@ static void show_steps(void *context, size_t done, size_t total) {
 void set_driver_threads(int processes) {
     // Two pools on each of two displays, glbake's own workers and contexts, and Mesa's helpers.
     enum { POOLS = 7, OTHERS = 8 };
-    if (getenv("LP_NUM_THREADS"))
+    static bool is_ours;
+    if (getenv("LP_NUM_THREADS") && !is_ours)
         return;
+    is_ours = true;
     int count =
         machine_cores() > 1 || processes > 1 ? MAX(machine_cores() / MAX(processes, 1), 2) : 0;
     char number[16];
@@ -133,7 +135,8 @@ void set_driver_threads(int processes) {
 }
 
 RenderContext render_context_from_options(const DriverOptions *options) {
-    set_driver_threads(1);
+    if (!getenv("LP_NUM_THREADS"))
+        set_driver_threads(1);
     Watch watch = watchdog_install(options->timeout);
     watch.simulation.on_step = show_steps;
     return (RenderContext){.contexts.settings = options->context, .watch = watch};

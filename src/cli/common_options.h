@@ -17,7 +17,7 @@ extern const Option job_options[];
 extern const Option driver_options[];
 
 // Shares the cores among the llvmpipes of so many processes, since it knows of no CPU quota, limit
-// on processes or other workers. The user's LP_NUM_THREADS, or an earlier call, wins.
+// on processes or other workers. The user's LP_NUM_THREADS wins.
 void set_driver_threads(int processes);
 
 // Installs the watchdog. No context is made until one is needed; end with render_context_leave.

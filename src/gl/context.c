@@ -176,7 +176,7 @@ static const char *advise(const ContextSettings *settings) {
 
 // A driver with every feature comes first, so that all jobs can be drawn on the one that is taken.
 static Context *search_kind(Contexts *contexts, bool needs_desktop, bool may_use_osmesa,
-                            DriverKind kind) {
+                            DriverKind kind, bool takes_other_kind) {
     ContextSearch search = {contexts, needs_desktop, kind, .needs_all_features = true};
     Context *context =
         contexts->settings.backend == BACKEND_OSMESA ? NULL : egl_context_create(&search);
@@ -187,8 +187,8 @@ static Context *search_kind(Contexts *contexts, bool needs_desktop, bool may_use
     search.needs_all_features = false;
     if (!context && search.met_fewer_features)
         context = egl_context_create(&search);
-    if (!context && search.met_other_kind && contexts->settings.takes_other_kind)
-        return search_kind(contexts, needs_desktop, may_use_osmesa, DRIVER_ANY);
+    if (!context && search.met_other_kind && takes_other_kind)
+        return search_kind(contexts, needs_desktop, may_use_osmesa, DRIVER_ANY, false);
     current = context;
     return context;
 }
@@ -199,7 +199,7 @@ static Context *create(Contexts *contexts, bool needs_desktop, Diag *diag) {
     contexts->failures.count = 0;
     Context *context =
         search_kind(contexts, needs_desktop, may_fall_back || settings->backend == BACKEND_OSMESA,
-                    settings->kind);
+                    settings->kind, settings->takes_other_kind);
     if (!context)
         report_search(contexts, DIAG_MACHINE,
                       needs_desktop ? "no desktop GL context, which a shader's #version needs"
@@ -214,17 +214,24 @@ static Context *create(Contexts *contexts, bool needs_desktop, Diag *diag) {
     return context;
 }
 
-// Another driver's desktop GL is no reason to leave the usual one.
+// Another backend's desktop GL, or another kind's, is no reason to leave the usual driver, even if
+// an earlier job had to.
 static bool has_desktop(Contexts *contexts) {
-    bool is_known = contexts->desktop || contexts->lacks_desktop;
-    if (!is_known && contexts->settings.backend != BACKEND_OSMESA) {
-        contexts->desktop = search_kind(contexts, true, false, contexts->settings.kind);
+    const ContextSettings *settings = &contexts->settings;
+    DriverKind kind = settings->takes_other_kind ? contexts->usual->info.kind : settings->kind;
+    if (!contexts->desktop && !contexts->lacks_desktop && settings->backend != BACKEND_OSMESA) {
+        contexts->desktop = search_kind(contexts, true, false, kind, false);
         contexts->lacks_desktop = !contexts->desktop;
     }
-    return contexts->desktop != NULL;
+    const DriverInfo *found = contexts->desktop ? &contexts->desktop->info : NULL;
+    return found && found->backend == BACKEND_EGL && (kind == DRIVER_ANY || found->kind == kind);
 }
 
 const DriverInfo *contexts_activate(Contexts *contexts, DesktopNeed need, Diag *diag) {
+    // The usual context shows which kind the machine has.
+    if (contexts->settings.takes_other_kind && !contexts->usual &&
+        !(contexts->usual = create(contexts, false, diag)))
+        return NULL;
     bool needs_desktop =
         need == DESKTOP_REQUIRED || (need == DESKTOP_PREFERRED && has_desktop(contexts));
     bool usual_will_do =

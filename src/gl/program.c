@@ -55,8 +55,7 @@ static bool driver_defines(void *context, GlslVersion version, Span name) {
 }
 
 static bool compile_and_link(Program *program, Gpu *gpu, const ProgramSource *loaded,
-                             size_t attempt, Diag *diag) {
-    bool widens_lines = loaded->request.line_width > gpu->driver->max_line_width;
+                             size_t attempt, bool widens_lines, Diag *diag) {
     const ProgramSource *source =
         attempt == loaded->attempt && !loaded->asks_driver && !widens_lines
             ? loaded
@@ -90,13 +89,13 @@ static bool got_further(const Diag *attempt, const Diag *best) {
 
 // If no version will do, the faults are those of the one that read the most of the shader.
 static bool link_first_version(Program *program, Gpu *gpu, const ProgramSource *source,
-                               Diag *diag) {
+                               bool widens_lines, Diag *diag) {
     Diag best = {0};
     bool ok = false;
     for (size_t attempt = source->attempt; !ok && attempt < source->versions.count; attempt++) {
         Diag faults = {0};
         if (!gpu->driver->is_es || !program_source_is_desktop(source, attempt))
-            ok = compile_and_link(program, gpu, source, attempt, &faults);
+            ok = compile_and_link(program, gpu, source, attempt, widens_lines, &faults);
         if (got_further(&faults, &best)) {
             diag_finish(&best);
             best = faults;
@@ -127,28 +126,32 @@ static void back_blocks(Program *program, Gpu *gpu) {
 }
 
 // A driver would draw these smaller with no error.
-static bool check_widths(const ProgramSource *source, const DriverInfo *driver, Diag *diag) {
+static bool check_widths(const ProgramSource *source, const DriverInfo *driver, double pixel_scale,
+                         Diag *diag) {
     const ProgramRequest *request = &source->request;
     Place place = program_source_place(source, "main");
-    if (request->point_size > driver->max_point_size)
+    if (request->point_size * pixel_scale > driver->max_point_size)
         return diag_machine_error(diag, place,
                                   "this driver draws points of at most %d samples a side, and with "
                                   "scale and antialias these have %g; try --device software",
-                                  driver->max_point_size, request->point_size);
+                                  driver->max_point_size, request->point_size * pixel_scale);
     for (ShaderStage stage = 0; request->widens_lines && stage < STAGE_COUNT; stage++) {
         if (!wide_lines_are_possible(source->stages[stage].preprocessor.version))
             return diag_machine_error(
                 diag, place,
                 "this driver draws lines at most %d wide, and with scale and antialias these are "
                 "%g; glbake can widen them only in shaders of \"#version 300 es\" or later",
-                driver->max_line_width, request->line_width);
+                driver->max_line_width, round(request->line_width * pixel_scale));
     }
     return true;
 }
 
-bool program_init(Program *program, Gpu *gpu, const ProgramSource *source, Diag *diag) {
-    if (!link_first_version(program, gpu, source, diag) ||
-        !check_widths(program->source, gpu->driver, diag))
+bool program_init(Program *program, Gpu *gpu, const ProgramSource *source, double pixel_scale,
+                  Diag *diag) {
+    bool widens_lines =
+        round(source->request.line_width * pixel_scale) > gpu->driver->max_line_width;
+    if (!link_first_version(program, gpu, source, widens_lines, diag) ||
+        !check_widths(program->source, gpu->driver, pixel_scale, diag))
         return false;
     bool ok = reflection_read(program, gpu, diag);
     back_blocks(program, gpu);

@@ -18,8 +18,9 @@ typedef struct Uniform {
     const GlslType *type;
     Need need;
     bool is_array;
-    size_t length;        // the driver may drop an unused tail
-    size_t needed_length; // without one, whatever the driver does
+    // Of its elements, so many are kept by the driver, and so many are needed. `length` is the
+    // larger.
+    size_t kept_length, needed_length, length;
     GLint location;
     GLint block, offset, array_stride, matrix_stride, is_row_major; // block is -1 outside one
 } Uniform;
@@ -40,7 +41,9 @@ typedef struct Program {
     GLint line_step; // the location of LINE_STEP_UNIFORM
 } Program;
 
-bool program_init(Program *program, Gpu *gpu, const ProgramSource *source, Diag *diag);
+// `pixel_scale` is the samples of its target to one of the job's pixels.
+bool program_init(Program *program, Gpu *gpu, const ProgramSource *source, double pixel_scale,
+                  Diag *diag);
 void program_use(const Program *program);
 
 // Sets every element of a uniform of the program in use. A sampler's value is its unit.

@@ -46,6 +46,15 @@ static size_t count_needed(const Reflection *reflection, Span name, bool is_unif
     return is_declared && !is_glbakes(name) ? count : SIZE_MAX;
 }
 
+// `declared` is NULL for a member of a struct, which drivers keep whole.
+static void set_lengths(Uniform *uniform, const Declaration *declared, size_t needed) {
+    enum { MOST_ELEMENTS = 4096 };
+    int size = declared ? MIN(MAX(declared->array_size, 1), MOST_ELEMENTS) : 1;
+    size_t whole = MAX((size_t)size, uniform->kept_length);
+    uniform->needed_length = declared ? MIN(whole, needed) : whole;
+    uniform->length = MAX(uniform->kept_length, uniform->needed_length);
+}
+
 static bool add_active(Reflection *reflection, bool is_uniform, GLuint index) {
     Program *program = reflection->program;
     char buffer[LONGEST_NAME] = "";
@@ -76,19 +85,18 @@ static bool add_active(Reflection *reflection, bool is_uniform, GLuint index) {
         return true;
     }
     Uniform *uniform = LIST_PUSH(reflection->arena, &program->uniforms);
-    *uniform =
-        (Uniform){.name = name,
-                  .type = type,
-                  .need = need,
-                  .is_array = is_array,
-                  .length = (size_t)size,
-                  .needed_length = name[root.length] ? (size_t)size : MIN(needed, (size_t)size),
-                  .location = gl.GetUniformLocation(program->id, buffer)};
+    *uniform = (Uniform){name,
+                         type,
+                         need,
+                         is_array,
+                         .kept_length = (size_t)size,
+                         .location = gl.GetUniformLocation(program->id, buffer)};
+    set_lengths(uniform, program_source_uniform(program->source, name, NULL), needed);
     read_block_layout(program->id, index, uniform);
     return true;
 }
 
-// So that what another driver would refuse can be warned of. Arrays and structs are left out.
+// So that what another driver would refuse can be warned of. Structs are left out.
 static void add_dropped(Reflection *reflection, ShaderStage stage) {
     Program *program = reflection->program;
     const Code *code = &program->source->stages[stage].code;
@@ -97,18 +105,21 @@ static void add_dropped(Reflection *reflection, ShaderStage stage) {
         bool is_input = declared->storage == STORAGE_IN && stage == STAGE_VERTEX;
         Span word = code_token(code, declared->name);
         const GlslType *type = glsl_type_named(code_token(code, declared->type));
-        if (!(is_input || declared->storage == STORAGE_UNIFORM) || !type || declared->array_size ||
-            is_glbakes(word) || name_map_find(&reflection->listed, word) ||
+        if (!(is_input || declared->storage == STORAGE_UNIFORM) || !type ||
+            (is_input && declared->array_size) || is_glbakes(word) ||
+            name_map_find(&reflection->listed, word) ||
             !liveness_count(&reflection->live[stage], word))
             continue;
         char *name = arena_copy(reflection->arena, word.text, word.length);
         name_map_set(reflection->arena, &reflection->listed, word, name);
-        if (is_input)
+        if (is_input) {
             *LIST_PUSH(reflection->arena, &program->inputs) =
                 (ProgramInput){name, type, declared->location, NEED_DROPPED};
-        else
-            *LIST_PUSH(reflection->arena, &program->uniforms) =
-                (Uniform){name, type, NEED_DROPPED, .length = 1, .needed_length = 1};
+            continue;
+        }
+        Uniform *uniform = LIST_PUSH(reflection->arena, &program->uniforms);
+        *uniform = (Uniform){name, type, NEED_DROPPED, .is_array = declared->array_size != 0};
+        set_lengths(uniform, declared, liveness_count(&reflection->live[stage], word));
     }
 }
 

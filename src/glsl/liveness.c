@@ -3,6 +3,8 @@
 
 #include "glsl/declarations.h"
 
+#include <ctype.h>
+#include <math.h>
 #include <stdlib.h>
 #include <sys/param.h>
 
@@ -123,27 +125,41 @@ static bool is_false(const Code *code, size_t at, const NameMap *locals) {
     return span_is(word, "false");
 }
 
+// Two decimal numbers that fail their comparison, at any precision.
+static bool is_false_comparison(const Code *code, size_t at) {
+    double sides[2];
+    for (size_t i = 0; i < 2; i++) {
+        Span number = code_token(code, at + 2 * i);
+        char *end = NULL;
+        sides[i] = span_is_number(number) ? strtod(number.text, &end) : 0;
+        bool is_octal =
+            number.length > 1 && number.text[0] == '0' && isdigit((unsigned char)number.text[1]);
+        if (end != number.text + number.length || is_octal || sides[i] > INT16_MAX)
+            return false;
+    }
+    Span sign = code_token(code, at + 1);
+    if (sides[0] == sides[1])
+        return span_is(sign, "<") || span_is(sign, ">") || span_is(sign, "!=");
+    return fabs(sides[0] - sides[1]) > fmax(sides[0], sides[1]) / 100 &&
+           (span_is(sign, "==") || span_is(sign, sides[0] < sides[1] ? ">" : "<") ||
+            span_is(sign, sides[0] < sides[1] ? ">=" : "<="));
+}
+
 static bool is_never_taken(const Code *code, size_t at, const NameMap *locals) {
-    if (!code_token_is(code, at, "if"))
-        return false;
-    size_t closer = code_closer(code, at + 1);
-    bool has_names = false;
-    for (size_t i = at + 2; i < closer && !has_names; i++)
-        has_names = !span_is_number(code_token(code, i)) && span_is_word(code_token(code, i));
-    return closer == at + 3 ? is_false(code, at + 2, locals)
-                            : !has_names && code_calculate(code, at + 2, closer) == 0;
+    size_t length = code_token_is(code, at, "if") ? code_closer(code, at + 1) - (at + 2) : 0;
+    return length == 1 ? is_false(code, at + 2, locals)
+                       : length == 3 && is_false_comparison(code, at + 2);
 }
 
 // Puts off a declaration or a plain assignment until its name is live. Gives the next token to
 // read, which is `at` for any other statement.
-static size_t put_off_statement(Search *search, size_t at, NameMap *locals) {
+static size_t put_off_statement(Search *search, size_t at) {
     const Code *code = search->code;
     Declaration local;
     if (declaration_read(code, at, &local)) {
         do {
             Span name = code_token(code, local.name);
             TokenRange value = {local.equals ? local.equals + 1 : local.end, local.end, false};
-            name_map_set(&search->liveness->arena, locals, name, search);
             if (has_side_effects(code, value.first, value.end))
                 make_live(search, name, SIZE_MAX);
             add_source(search, name, value);
@@ -166,16 +182,20 @@ static void read_body(Search *search, TokenRange range) {
     const Code *code = search->code;
     NameMap locals = {0};
     size_t at = range.first;
-    // A parameter may be an `out`, and it hides a constant of its name.
-    for (size_t body = code_skip(code, at); at < body; at++) {
-        name_map_set(&search->liveness->arena, &locals, code_token(code, at), search);
-        make_live(search, code_token(code, at), SIZE_MAX);
+    // Whatever follows a type or a comma may be the declaration of a local.
+    for (size_t i = at; i < range.end; i++) {
+        if (code_find(code, STORAGE_CONST, code_token(code, i)) &&
+            (span_is_word(code_token(code, i - 1)) || code_token_is(code, i - 1, ",")))
+            name_map_set(&search->liveness->arena, &locals, code_token(code, i), search);
     }
+    // A parameter may be an `out`.
+    for (size_t body = code_skip(code, at); at < body; at++)
+        make_live(search, code_token(code, at), SIZE_MAX);
     for (size_t in_brackets_until = 0; at < range.end;) {
         bool starts = at >= in_brackets_until && code_token_is_one_of(code, at - 1, ";{}");
         size_t next = is_never_taken(code, at, &locals)
                           ? code_statement_end(code, code_skip(code, at + 1)) + 1
-                      : starts ? put_off_statement(search, at, &locals)
+                      : starts ? put_off_statement(search, at)
                                : at;
         if (next == at && code_token_is(code, at, "("))
             in_brackets_until = MAX(in_brackets_until, code_skip(code, at));

@@ -28,7 +28,7 @@ typedef struct ProgramRequest {
     bool is_premultiplied; // what the fragment shader writes
     bool keeps_stored;     // the output is not multiplied by its alpha
     Variation variation;
-    double line_width, point_size; // the most that the layer draws with, in samples
+    double line_width, point_size; // the most that the layer draws with, in the job's pixels
     bool widens_lines;             // see wide_lines.h
 } ProgramRequest;
 

@@ -40,7 +40,8 @@ LayerRun *layer_run_create(const Layer *layer, Canvas *canvas, const Scene *scen
     *run = (LayerRun){.layer = layer, .canvas = canvas, .color = {1, 1, 1, 1}};
     vertex_array_init(&run->vertices, &canvas->gpu);
     bool ok = layer->type->prepare(run, scene, diag) &&
-              program_init(&run->material.program, &canvas->gpu, layer->shaders.source, diag);
+              program_init(&run->material.program, &canvas->gpu, layer->shaders.source,
+                           scene->setup->pixel_scale, diag);
     return ok ? run : NULL;
 }
 

@@ -44,28 +44,24 @@ const ParamTable object3d_sampling_table = {.name = "sampling",
                                             .base = &object3d_table,
                                             .check = check_sampling};
 
-static bool check_width(const Layer *layer, const char *key, const Track *width, Load *load,
-                        double *samples) {
-    track_bounds(width, 0, &(double){0}, samples);
-    *samples *= load->setup->pixel_scale;
-    return *samples <= WIDEST_LINE || !field_has(layer->field, key) ||
+static bool load_width(const Layer *layer, const char *key, const Track *width, Load *load,
+                       double *most) {
+    track_bounds(width, 0, &(double){0}, most);
+    double samples = *most * load->setup->pixel_scale;
+    return samples <= WIDEST_LINE || !field_has(layer->field, key) ||
            field_error(load->reader->diag, field_member(load->reader->arena, layer->field, key),
-                       "with scale and antialias this is %g samples; the limit is %d", *samples,
+                       "with scale and antialias this is %g samples; the limit is %d", samples,
                        WIDEST_LINE);
 }
 
 bool object3d_load_lines(Object3d *object, bool has_lines, Load *load) {
-    double samples = 0;
-    bool ok = check_width(&object->layer, "line_width", &object->line_width, load, &samples);
-    object->layer.shaders.source->request.line_width = has_lines ? round(samples) : 0;
-    return ok;
+    double *most = has_lines ? &object->layer.shaders.source->request.line_width : &(double){0};
+    return load_width(&object->layer, "line_width", &object->line_width, load, most);
 }
 
 bool object3d_load_points(Object3d *object, const Track *size, bool has_points, Load *load) {
-    double samples = 0;
-    bool ok = check_width(&object->layer, "point_size", size, load, &samples);
-    object->layer.shaders.source->request.point_size = has_points ? samples : 0;
-    return ok;
+    double *most = has_points ? &object->layer.shaders.source->request.point_size : &(double){0};
+    return load_width(&object->layer, "point_size", size, load, most);
 }
 
 void object3d_matrix(const Object3d *object, double time, mat4 matrix) {

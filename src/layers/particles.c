@@ -8,7 +8,7 @@
 
 // A user's vertex shader draws points, places its own corners, or has a square put round its
 // result.
-static void fit_user_shaders(ParticlesLayer *self, const SceneSetup *setup) {
+static void fit_user_shaders(ParticlesLayer *self) {
     MaterialSpec *shaders = &self->layer.shaders;
     ProgramRequest *request = &shaders->source->request;
     bool makes_squares = material_spec_uses(shaders, STAGE_VERTEX, "glbake_square_corner");
@@ -18,10 +18,8 @@ static void fit_user_shaders(ParticlesLayer *self, const SceneSetup *setup) {
         places_corners |=
             map->items[i].kind == VALUE_STRING && strcasestr(map->items[i].string, "corner");
     self->draws_points = material_spec_uses(shaders, STAGE_VERTEX, "gl_PointSize");
-    if (self->draws_points && material_spec_uses(shaders, STAGE_VERTEX, "glbake_point_size")) {
+    if (self->draws_points && material_spec_uses(shaders, STAGE_VERTEX, "glbake_point_size"))
         track_bounds(&self->point_size, 0, &(double){0}, &request->point_size);
-        request->point_size *= setup->pixel_scale;
-    }
     if (self->draws_points || (places_corners && !makes_squares))
         return;
     if (!makes_squares) {
@@ -95,7 +93,7 @@ static bool load_particles(Layer *layer, Load *load) {
         particles_count_cost(&self->spec, 0, load);
     if (!field_has(layer->field, "seed"))
         self->spec.seed = layer->ordinal;
-    fit_user_shaders(self, load->setup);
+    fit_user_shaders(self);
     allow_points(self, load->setup);
     if (self->is_effect)
         effect_load(self, load);

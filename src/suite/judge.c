@@ -53,8 +53,17 @@ void judge_finish(Judge *judge) {
     *judge = (Judge){0};
 }
 
+// The entry of the job's "drivers" that this fingerprint has, or NULL.
+static const char *listed_driver(const Job *job, const char *driver) {
+    for (size_t i = 0; driver && i < job->test.drivers.count; i++) {
+        if (strcasestr(driver, job->test.drivers.items[i]))
+            return job->test.drivers.items[i];
+    }
+    return NULL;
+}
+
 // `driver` is an entry of the job's "drivers", or NULL for its plain goldens.
-static const char *stem_for(const Judge *judge, Verdict *verdict, const char *driver) {
+static const char *golden_stem(const Judge *judge, Verdict *verdict, const char *driver) {
     const char *stem = path_join(&verdict->arena, judge->settings.golden, verdict->job->name);
     if (!driver)
         return stem;
@@ -64,36 +73,28 @@ static const char *stem_for(const Judge *judge, Verdict *verdict, const char *dr
     return arena_format(&verdict->arena, "%s%c%s", stem, DRIVER_MARK, label);
 }
 
-static const char *golden_stem(const Judge *judge, const Job *job, Verdict *verdict) {
-    for (size_t i = 0; i < job->test.drivers.count; i++) {
-        if (strcasestr(verdict->driver, job->test.drivers.items[i]))
-            return stem_for(judge, verdict, job->test.drivers.items[i]);
-    }
-    return stem_for(judge, verdict, NULL);
-}
-
-// From the first of the job's records, plain goldens first. DRIVER_ANY if it has none.
-static DriverKind recorded_kind(const Judge *judge, const Job *job, Verdict *verdict) {
+// It does if it has goldens of its own for this machine's GPU, or if its record names any GPU.
+static bool asks_for_gpu(Judge *judge, const Job *job, Verdict *verdict) {
     Diag reported_later = {0};
-    DriverKind kind = DRIVER_ANY;
-    for (size_t i = 0; kind == DRIVER_ANY && i <= job->test.drivers.count; i++) {
-        Record record = {0};
-        const char *stem = stem_for(judge, verdict, i ? job->test.drivers.items[i - 1] : NULL);
-        if (record_read(&record, stem, &reported_later.arena, &reported_later))
-            kind = driver_kind_of(record.driver);
-    }
+    Record record = {0};
+    bool asks =
+        (job->test.drivers.count &&
+         listed_driver(job, fingerprint(&judge->gpu, job->desktop_need, &reported_later))) ||
+        (record_read(&record, golden_stem(judge, verdict, NULL), &reported_later.arena,
+                     &reported_later) &&
+         driver_kind_of(record.driver) == DRIVER_GPU);
     diag_finish(&reported_later);
-    return kind;
+    return asks;
 }
 
 // So that a laptop with a GPU and a CI machine with none draw alike. Gives the fingerprint.
 static const char *choose_driver(Judge *judge, const Job *job, Verdict *verdict) {
     bool is_free = judge->usual.render_context.contexts.settings.takes_other_kind;
-    DriverKind recorded = is_free ? recorded_kind(judge, job, verdict) : DRIVER_ANY;
-    JudgeDriver *chosen = recorded == DRIVER_GPU ? &judge->gpu : &judge->usual;
+    bool wants_gpu = is_free && asks_for_gpu(judge, job, verdict);
+    JudgeDriver *chosen = wants_gpu ? &judge->gpu : &judge->usual;
     judge->render_context = &chosen->render_context;
     const char *driver = fingerprint(chosen, job->desktop_need, &verdict->diag);
-    if (driver && is_free && recorded != DRIVER_GPU && driver_kind_of(driver) == DRIVER_GPU &&
+    if (driver && is_free && !wants_gpu && driver_kind_of(driver) == DRIVER_GPU &&
         judge->settings.update && job->test.golden)
         diag_warning(&verdict->diag, IN_FILE(job->path),
                      "there is no software driver here, so this is drawn on a GPU, which a CI "
@@ -201,8 +202,9 @@ static Outcome judge_loaded(Judge *judge, const Job *job, Verdict *verdict) {
         !frame_check_validate_ignore(job, &verdict->diag))
         return OUTCOME_FAILED;
     Trial trial = {.judge = judge, .settings = settings, .verdict = verdict, .job = job};
-    PictureSet goldens = {
-        .stem = golden_stem(judge, job, verdict), .job = job, .spared = settings->spared};
+    PictureSet goldens = {.stem = golden_stem(judge, verdict, listed_driver(job, verdict->driver)),
+                          .job = job,
+                          .spared = settings->spared};
     trial.check = (FrameCheck){.verdict = verdict,
                                .goldens = goldens,
                                .threads = settings->threads,

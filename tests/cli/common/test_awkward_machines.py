@@ -134,6 +134,7 @@ def test_each_build_of_mesa_has_its_own_shader_cache(work, monkeypatch, variable
     (["test", "--junit", "--tolerance=0"], "--junit"),
     (["render", "job.json", "-o", "--raw"], "--output"),
     (["render", "job.json", "-o", "-DFAST"], "--output"),
+    (["render", "job.json", "-o", "-h"], "--output"),
     (["render", "job.json", "--case", "--", "x"], "--case"),
     (["render", "job.json", "-I", "-o", "a.png"], "-I"),
 ])
@@ -146,12 +147,12 @@ def test_an_option_is_never_taken_for_a_value(work, arguments, name):
 
 def test_values_may_still_start_with_a_dash(work):
     work.write("job.json", SPHERE)
-    for arguments in (["--output=--raw.png"], ["-o--short.png"], ["-o", "-x.png"],
-                      ["--time", "-1", "--seed", "-3", "-o", "a.png"],
+    for arguments in (["--output=--raw.png"], ["-o--short.png"], ["-o", "-hi.png"],
+                      ["-o", "-out.png"], ["--time", "-1", "--seed", "-3", "-o", "a.png"],
                       ["--time", "-.5", "-o", "-"]):
         work.run("render", "job.json", *arguments)
     assert sorted(path.name for path in work.folder.glob("*.png")) == [
-        "--raw.png", "--short.png", "-x.png", "a.png"]
+        "--raw.png", "--short.png", "-hi.png", "-out.png", "a.png"]
 
 
 def test_an_annotation_escapes_only_what_github_decodes(work):

@@ -51,7 +51,8 @@ def test_each_job_gets_the_kind_that_its_record_names(work, laptop):
     for name in "abc":
         add_job(work, name)
     add_job(work, "d", test={"drivers": ["Card"]})
-    assert on_gpu("--update", "--device=gpu", "jobs/b.json", "jobs/d.json", env=laptop) == "bd"
+    assert on_gpu("--update", "jobs/d.json") == ""
+    assert on_gpu("--update", "--device=gpu", "jobs/b.json", env=laptop) == "b"
     assert on_gpu("--update", env=laptop) == "bd"
     assert on_gpu("jobs/a.json", "jobs/b.json", "--device=software", env=laptop) == ""
     assert on_gpu("jobs/a.json", "jobs/b.json", "--device=0", env=laptop) == "ab"

@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from harness import assert_close, faulty
+from harness import assert_close, faulty, read_png
 
 ES3 = "#version 300 es\nprecision highp float;\nout vec4 color;\n"
 
@@ -101,6 +101,7 @@ READ = "texture(picture, turn * vec2(gain))"
     f"vec4 texel = {READ}; color = vec4(0.2) + texel.rrrr * 0.0;",
     f"vec4 unread = {READ}; unread.x += 1.0; color = vec4(0.2);",
     f"color = vec4(0.2); if (false) {{ color = {READ}; }}",
+    f"color = vec4(0.2); if (0.0 > 0.5) color = {READ};",
 ])
 def test_what_cannot_change_the_picture_need_not_be_fed(work, head, body):
     work.write("a.frag", f"{head}{INPUTS}void main() {{ {body} }}")
@@ -116,6 +117,9 @@ def test_what_cannot_change_the_picture_need_not_be_fed(work, head, body):
     f"color = vec4(1); if (false) color.x = 0.0; else color = {READ};",
     f"color = vec4(1); vec4 unread = (color = {READ});",
     f"color = vec4(1); float unread = modf({READ}.x, color.x);",
+    f"color = vec4(1); if (0.5 > 0.0) color = {READ};",
+    f"color = vec4(1); if (010 == 8) color = {READ};",
+    f"color = vec4(1); for (bool OFF = true; OFF; OFF = false) {{ if (OFF) color = {READ}; }}",
     f"fill(color, {READ});",
     f"color = 0.0 * vec4(gain) + {READ};",
     f"color = vec4(1); const bool OFF = true; if (OFF) color = {READ};",
@@ -154,3 +158,26 @@ def test_an_arrays_unread_tail_need_not_be_fed(work):
                          "void main() { color = vec4(gains[1]); float unread = gains[3]; }")
     assert work.run("check", "a.frag", "-u", "gains=[1, 2]").err == ""
     assert '"gains[1]" is not set' in work.run("check", "a.frag", "-u", "gains[0]=1").err
+
+
+@pytest.mark.parametrize("body", ["for (int i = 0; i < 2; i++) color.x += turns[i][0].x;",
+                                  "const float NONE = 0.0; color.x += NONE * turns[2][0].x;"])
+def test_a_tail_that_only_this_driver_drops_is_warned_of(work, body):
+    work.write("a.frag", f"{ES3}uniform mat2 turns[4]; void main() {{ color = vec4(0); {body} }}")
+    said = work.run("check", "a.frag", "-u", f"turns={[1] * 8}").err
+    assert 'another will refuse the job: nothing feeds the mat2 "turns[2]"' in said
+    assert work.run("check", "a.frag", "-u", f"turns={[1] * 16}").err == ""
+
+
+def test_lines_are_widened_in_a_pass_that_is_larger_than_the_picture(work):
+    job = mesh("lines", [[-15, 0.5], [15, 0.5]], output={"pass": "large"},
+               passes=[{"name": "large", "geometry": True, "size": [160, 80]}])
+    assert_close(work.render(job, env=faulty("phone"))[:, 20, 3], [0] * 9 + [255] + [0] * 10, 0)
+
+
+def test_a_job_that_needs_osmesa_does_not_move_later_jobs_to_it(work):
+    viewer = "uniform float u_time; void main() { gl_FragColor = vec4(__VERSION__) / 255.0; }"
+    names = [work.write("a.frag", "#version 330\nout vec4 c; void main() { c = vec4(1); }"),
+             work.write("b.frag", viewer)]
+    work.run("test", "--update", "-j1", "--size=1x1", *names, env=faulty("no-desktop"))
+    assert read_png(work / "golden/b.png")[0, 0, 0] == 100
