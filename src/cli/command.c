@@ -165,6 +165,24 @@ static struct option *getopt_tables(const Parser *parser, Text *letters) {
     return names;
 }
 
+// A lone -, a negative number and a name such as -x.png, which cannot be another option, are
+// values.
+static bool is_another_option(const Parser *parser, const Entry *own, const char *word) {
+    if (word[0] != '-' || word[1] == '-')
+        return word[0] == '-';
+    const Entry *other = entry_for(parser, word[1]);
+    return other ? !word[2] || (other != own && other->option->argument)
+                 : string_equals(word, "-h");
+}
+
+// As when a script's variable is empty.
+static void report_missing_value(const Parser *parser, const Option *option, const char *next) {
+    const char *name = spelling(parser->arena, option);
+    diag_error(parser->diag, NOWHERE,
+               "%s needs a value, but is followed by %s; if that is the value, write %s%s%s", name,
+               next, name, option->name ? "=" : "", next);
+}
+
 // False if the help was asked for.
 static bool parse_options(Parser *parser, int count, char **arguments) {
     Text letter_text = {0};
@@ -174,7 +192,10 @@ static bool parse_options(Parser *parser, int count, char **arguments) {
         Entry *entry = entry_for(parser, code);
         if (code == HELP_CODE)
             return false;
-        if (entry)
+        bool took_next_word = entry && entry->option->argument && optarg == arguments[optind - 1];
+        if (took_next_word && is_another_option(parser, entry, optarg))
+            report_missing_value(parser, entry->option, optarg);
+        else if (entry)
             take(parser, entry, spelling(parser->arena, entry->option), optarg);
         else
             report_bad_option(parser, code, arguments[optind - 1]);

@@ -18,6 +18,8 @@ static void fit_user_shaders(ParticlesLayer *self) {
         places_corners |=
             map->items[i].kind == VALUE_STRING && strcasestr(map->items[i].string, "corner");
     self->draws_points = material_spec_uses(shaders, STAGE_VERTEX, "gl_PointSize");
+    if (self->draws_points && material_spec_uses(shaders, STAGE_VERTEX, "glbake_point_size"))
+        track_bounds(&self->point_size, 0, &(double){0}, &request->point_size);
     if (self->draws_points || (places_corners && !makes_squares))
         return;
     if (!makes_squares) {
@@ -45,8 +47,8 @@ static void allow_points(ParticlesLayer *self, const SceneSetup *setup) {
 }
 
 static int viewport_margin(const LayerRun *run) {
-    bool is_points =
-        ((const ParticlesLayer *)run->layer)->may_be_points && run->canvas->gpu.driver->is_software;
+    bool is_points = ((const ParticlesLayer *)run->layer)->may_be_points &&
+                     run->canvas->gpu.driver->is_mesa_software;
     return is_points ? LARGEST_POINT : 0;
 }
 
