@@ -3,10 +3,10 @@
 import base64
 import json
 import os
-import shutil
 import subprocess
 
-from harness import ROOT, npm_packages, read_png
+from harness import ROOT, read_png
+from needs import npm_packages, program, virtual_display
 
 BROWSERS = {"chromium": ["chromium"], "firefox": ["firefox-esr", "firefox"]}
 DESKTOP = {"width": 1280, "height": 800}
@@ -17,13 +17,12 @@ class Browser:
     """Any action fails if the page has thrown an error, or asked for another file."""
 
     def __init__(self, name):
-        program = next(filter(None, map(shutil.which, BROWSERS[name])), None)
-        assert program, f"{BROWSERS[name][0]} is not on the path"
+        path = program(*BROWSERS[name])
         modules = npm_packages("report", "puppeteer-core@24.43.1")
         # Even when headless, Firefox has WebGL only where there is a display.
-        display = ["xvfb-run", "-a"] if name == "firefox" else []
+        display = virtual_display() if name == "firefox" else []
         self.process = subprocess.Popen(
-            [*display, "node", ROOT / "tests/support/drive_browser.js", name, program],
+            [*display, program("node"), ROOT / "tests/support/drive_browser.js", name, path],
             stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True,
             env={**os.environ, "NODE_PATH": str(modules)})
 

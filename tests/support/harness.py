@@ -1,6 +1,5 @@
 """Runs the glbake under test in a scratch folder, and reads what it writes with Pillow."""
 
-import fcntl
 import io
 import json
 import os
@@ -12,6 +11,8 @@ from pathlib import Path
 
 import numpy as np
 from PIL import Image
+
+from needs import npm_packages, program
 
 ROOT = Path(__file__).resolve().parents[2]
 BUILD = ROOT / os.environ.get("GLBAKE_BUILD", "build")
@@ -30,7 +31,8 @@ def environment(**extra):
         # A driver loaded with dlopen confuses LeakSanitizer's search of thread-local storage.
         "ASAN_OPTIONS": f"exitcode={SANITIZER_STATUS}:verify_asan_link_order=0:"
                         "intercept_tls_get_addr=0",
-        "LSAN_OPTIONS": f"suppressions={ROOT / 'tests/support/driver_leaks.supp'}:print_suppressions=0",
+        "LSAN_OPTIONS": f"suppressions={ROOT / 'tests/support/driver_leaks.supp'}:"
+                        "print_suppressions=0",
         "UBSAN_OPTIONS": f"exitcode={SANITIZER_STATUS}:print_stacktrace=1",
         **{name: str(value) for name, value in extra.items()},
     }
@@ -65,20 +67,6 @@ def assert_close(actual, expected, levels=1):
     error = np.abs(actual - np.broadcast_to(np.asarray(expected, float), actual.shape))
     worst = np.unravel_index(error.argmax(), error.shape)
     assert error.max() <= levels, f"off by {error.max()} at {worst}, where it is {actual[worst]}"
-
-
-def npm_packages(name, *packages):
-    """Installs pinned packages once into the build folder, and gives their node_modules."""
-    folder = ROOT / "build" / "npm" / name
-    folder.mkdir(parents=True, exist_ok=True)
-    with open(folder / "lock", "w") as lock:
-        fcntl.flock(lock, fcntl.LOCK_EX)
-        stamp = folder / "installed"
-        if not stamp.exists() or stamp.read_text() != " ".join(packages):
-            subprocess.run(["npm", "install", "--prefix", folder, "--ignore-scripts", "--no-audit",
-                            "--no-fund", "--silent", *packages], check=True)
-            stamp.write_text(" ".join(packages))
-    return folder / "node_modules"
 
 
 def on_a_terminal(work, *arguments, **variables):
@@ -148,10 +136,11 @@ class Workspace:
 
     def in_browser(self, script, **task):
         """What a script of tests/engines returns, run in Chromium on this folder."""
+        chromium = program("chromium")
         modules = npm_packages("engines", "pixi.js@8.23.0", "phaser@4.3.0", "three@0.188.0",
                                "playwright-core@1.55.1")
         process = subprocess.run(
-            ["node", ROOT / "tests/engines/drive.js", shutil.which("chromium"), self.folder,
+            [program("node"), ROOT / "tests/engines/drive.js", chromium, self.folder,
              json.dumps({"script": script, **task})], capture_output=True, text=True, timeout=300,
             env={**os.environ, "NODE_PATH": str(modules)})
         assert process.returncode == 0, process.stderr

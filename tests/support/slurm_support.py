@@ -11,6 +11,7 @@ import time
 from pathlib import Path
 
 from harness import BUILD, environment
+from needs import program
 
 # The node claims more processors than it may have, so that the tasks of an array run at once.
 CONFIGURATION = """ClusterName=glbake
@@ -55,6 +56,8 @@ def free_ports():
 
 class Slurm:
     def __init__(self):
+        for name in ("slurmctld", "slurmd", "sbatch", "munged"):
+            program(name)
         self.ports = free_ports()
         # A socket's path is too short for pytest's folders.
         self.folder = Path(tempfile.mkdtemp(prefix="slurm-", dir="/tmp"))

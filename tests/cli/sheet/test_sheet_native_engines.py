@@ -8,7 +8,8 @@ import subprocess
 import numpy as np
 import pytest
 
-from harness import ROOT, assert_close, npm_packages, read_png
+from harness import ROOT, assert_close, read_png
+from needs import npm_packages, program, virtual_display
 from sheet_support import Cel, burst, over, visible
 
 BACKGROUND = "#2882dc"
@@ -16,10 +17,11 @@ PAGES = ["--pack", "--max-size=40"]
 ODD_NAME = 'say "hi" \\ ]] --é爆発'
 
 
-def under_x(work, *command):
+def under_x(work, engine, *arguments):
     process = subprocess.run(
-        ["xvfb-run", "-a", "timeout", "120", *command], cwd=work.folder, capture_output=True,
-        text=True, env={"PATH": "/usr/bin:/bin", "HOME": work / ".home", "LANG": "C.UTF-8"})
+        [*virtual_display(), "timeout", "120", program(engine), *arguments], cwd=work.folder,
+        capture_output=True, text=True,
+        env={"PATH": "/usr/bin:/bin", "HOME": work / ".home", "LANG": "C.UTF-8"})
     return process.stdout, process.stderr
 
 
@@ -97,7 +99,7 @@ def test_spine_reads_the_libgdx_atlas(work, options, filter):
              *options)
     modules = npm_packages("spine", "@esotericsoftware/spine-core@4.3.13")
     regions = sorted(json.loads(subprocess.check_output(
-        ["node", ROOT / "tests/engines/spine.mjs", modules, work / "s.atlas"])),
+        [program("node"), ROOT / "tests/engines/spine.mjs", modules, work / "s.atlas"])),
         key=lambda region: region["index"])
     is_premultiplied = "--alpha=premultiplied" in options
     frames = work.frames(burst(alpha="premultiplied" if is_premultiplied else "straight"))

@@ -7,7 +7,8 @@ import moderngl
 import numpy as np
 import pytest
 
-from harness import assert_close, npm_packages
+from harness import assert_close
+from needs import npm_packages
 from transition_host import FRAGMENT, INDEX_ERRATA
 
 WIDTH, HEIGHT = 128, 64
