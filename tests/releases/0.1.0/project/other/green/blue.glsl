@@ -1,0 +1,1 @@
+#define BLUE 0.0

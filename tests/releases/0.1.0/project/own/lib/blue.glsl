@@ -1,0 +1,3 @@
+#ifndef BLUE
+#define BLUE 0.4
+#endif
