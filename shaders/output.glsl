@@ -32,4 +32,8 @@ highp vec4 glbake_finish(highp vec4 color) {
 highp vec4 glbake_widen(highp vec4 narrow) {
     return narrow;
 }
+
+// So are gl_FragColor and gl_FragData, for which these stand in.
+highp vec4 glbake_gl_FragColor;
+highp vec4 glbake_gl_FragData[gl_MaxDrawBuffers];
 #endif

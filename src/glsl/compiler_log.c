@@ -66,7 +66,8 @@ static const char *with_hint(Arena *arena, const char *message, const ProgramSou
 static char *tidy(char *message) {
     char *out = message;
     for (const char *at = message; *at; at++) {
-        if (string_starts_with(at, "glbake_main") || string_starts_with(at, "glbake_smoothstep"))
+        if (string_starts_with(at, "glbake_main") || string_starts_with(at, "glbake_smoothstep") ||
+            string_starts_with(at, "glbake_gl_"))
             at += strlen("glbake_");
         *out++ = *at;
     }

@@ -139,6 +139,21 @@ void outputs_capture(Edits *edits) {
     }
 }
 
+void outputs_widen(Edits *edits, ShaderOutputs *outputs) {
+    const Code *code = edits->code;
+    if (!outputs->count || !string_starts_with(outputs->items[0].name, "gl_"))
+        return;
+    bool is_list = string_starts_with(outputs->items[0].name, "gl_FragData");
+    for (size_t at = 0; at < code->text.count; at++) {
+        if (code_token_is(code, at, is_list ? "gl_FragData" : "gl_FragColor") &&
+            !code_token_is(code, at - 1, "invariant"))
+            edits_replace(edits, at, is_list ? "glbake_gl_FragData" : "glbake_gl_FragColor");
+    }
+    for (size_t i = 0; i < outputs->count; i++)
+        outputs->items[i].as_vec4 =
+            arena_format(code->preprocessor->arena, "glbake_%s", outputs->items[i].name);
+}
+
 void outputs_write(const Code *code, const ShaderOutputs *outputs, size_t first, size_t count,
                    const char *unset_value, MainText *text) {
     const char *name = outputs->items[0].name;
@@ -153,7 +168,7 @@ void outputs_write(const Code *code, const ShaderOutputs *outputs, size_t first,
             text_add(&text->top, "out highp vec4 glbake_output;");
     }
     for (size_t i = 0; is_old && i < outputs->count; i++)
-        text_format(&text->start, "%s=vec4(%s);", outputs->items[i].name, unset_value);
+        text_format(&text->start, "%s=vec4(%s);", outputs->items[i].as_vec4, unset_value);
     // No output moves to a higher place, so none is overwritten before it is read.
     for (size_t i = 0; i < count; i++) {
         text_add(&text->end, target);

@@ -32,6 +32,10 @@ bool outputs_end_opaque(const Code *code, const ShaderOutput *output);
 // Turns the shader's `out` variables into plain globals, so that main() can finish them.
 void outputs_capture(Edits *edits);
 
+// Has the shader write highp globals in place of gl_FragColor or gl_FragData. A driver may round
+// those to 16 bits when main() reads them back.
+void outputs_widen(Edits *edits, ShaderOutputs *outputs);
+
 // Sends `count` outputs, from the one at `first`, through glbake_finish() to the target's colours
 // 0, 1 and so on.
 void outputs_write(const Code *code, const ShaderOutputs *outputs, size_t first, size_t count,

@@ -33,6 +33,8 @@ static void add_outputs(ProgramSource *source, Edits *edits, MainText *main) {
     const ProgramRequest *request = &source->request;
     source->outputs = outputs_find(edits->code);
     outputs_capture(edits);
+    if (precision_widens_outputs(edits->code, mediump_of(request)))
+        outputs_widen(edits, &source->outputs);
     size_t chosen = outputs_choose(&source->outputs, request->output);
     if (chosen < source->outputs.count)
         outputs_write(edits->code, &source->outputs, chosen,

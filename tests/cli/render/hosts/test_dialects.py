@@ -383,6 +383,17 @@ def test_browser_dialects_compute_mediump_in_32_bits(work):
     assert [entry["kind"] for entry in report["findings"] + report["not_made"]] == ["precision"]
 
 
+@pytest.mark.parametrize("precision, keys", [("highp", {}), ("mediump", {"mediump": 32})])
+@pytest.mark.parametrize("output", ["gl_FragColor", "gl_FragData[0]"])
+def test_the_output_of_glsl_es_100_keeps_32_bits(work, output, precision, keys):
+    code = f"""#version 100
+        precision {precision} float;
+        void main() {{ {output} = vec4(gl_FragCoord.x + 3000.5); {output} *= 0.5; }}"""
+    work.write("job.json", shader_job(work, code, keys, size=[1, 1]))
+    raw = work.run("render", "job.json", "-o", "-", "--raw", "--bit-depth=32").bytes
+    assert np.frombuffer(raw, "<f4").tolist() == [1500.5] * 4
+
+
 IMAGE = "void mainImage(out vec4 O, vec2 U) { %s }"
 
 
