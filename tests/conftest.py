@@ -2,7 +2,7 @@ import pytest
 
 pytest.register_assert_rewrite("browser_support", "harness")
 
-from browser_support import BROWSERS, Browser  # noqa: E402
+from browser_support import Browser  # noqa: E402
 from harness import Workspace  # noqa: E402
 
 pytest_plugins = ["totals"]
@@ -13,7 +13,19 @@ def work(tmp_path):
     return Workspace(tmp_path)
 
 
-@pytest.fixture(scope="session", params=BROWSERS)
+# glbake does the same work for Firefox as for Chromium.
+@pytest.fixture(scope="session", params=["chromium",
+                                         pytest.param("firefox", marks=pytest.mark.plain_only)])
 def browser(request):
     with Browser(request.param) as started:
         yield started
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(config, items):
+    """One worker runs all the tests of a browser, so that it starts once. The files of this
+    folder, which have the longest tests, go first."""
+    for item in items:
+        if "browser" in item.fixturenames:
+            item.add_marker(pytest.mark.xdist_group(item.callspec.params["browser"]))
+    items.sort(key=lambda item: item.path.parent != config.rootpath / "tests")

@@ -22,6 +22,8 @@ BASH_COMPLETION = "share/bash-completion/completions/glbake"
 ZSH_COMPLETION = "share/zsh/site-functions/_glbake"
 SCHEMA = "share/glbake/job.schema.json"
 
+pytestmark = pytest.mark.xdist_group("install")
+
 
 def run(*command, status=0, env=None, **options):
     result = subprocess.run(list(map(str, command)), capture_output=True, encoding="utf-8",
@@ -95,6 +97,7 @@ def test_the_installed_files_work(prefix, usual_pictures, tmp_path):
     assert_same_pictures(first_steps(alone, tmp_path / "empty"), usual_pictures)
 
 
+@pytest.mark.plain_only
 def test_the_man_page_says_all_that_the_help_does(prefix, helps):
     groff = ["groff", "-man", "-k", "-ww", "-Tascii", "-P-cbou"]
     assert run(*groff, prefix / MAN_PAGE).stderr == ""
@@ -169,6 +172,7 @@ def shell(request, prefix, tmp_path):
     opened.close()
 
 
+@pytest.mark.plain_only
 def test_commands_and_options_are_completed(shell, helps):
     assert shell.offers("") == shell.offers("help ") == set(helps)
     assert shell.offers("--v") == {"--version"}
@@ -176,6 +180,7 @@ def test_commands_and_options_are_completed(shell, helps):
         assert shell.offers(f"{command} -") == option_names(text)
 
 
+@pytest.mark.plain_only
 def test_values_and_operands_are_completed(shell, work):
     work.write("my job.json", "{}")
     work.write("mine/a.png", "")
@@ -239,6 +244,7 @@ def copy_source(destination, scratch):
             shutil.copy2(ROOT / name, destination / name)
 
 
+@pytest.mark.plain_only
 def test_a_build_with_nothing_optional_outlives_its_source(usual_pictures, tmp_path):
     folder = ROOT / "build-minimal"
     source = folder / "source"

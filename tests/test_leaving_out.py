@@ -10,7 +10,7 @@ import pytest
 import needs
 from harness import ROOT, environment
 
-pytestmark = pytest.mark.not_sanitized
+pytestmark = pytest.mark.plain_only
 
 TESTS = """
 import pytest

@@ -4,6 +4,8 @@ import os
 import shlex
 import subprocess
 
+import pytest
+
 from harness import ROOT, SANITIZER_STATUS, environment
 
 SOURCES = ["tests/unit/test_queue.c", "src/base/queue.c",
@@ -17,6 +19,7 @@ def fixed_addresses():
     return prefix if subprocess.run([*prefix, "true"], capture_output=True).returncode == 0 else []
 
 
+@pytest.mark.plain_only
 def test_the_queue_has_no_data_race(tmp_path):
     program = tmp_path / "test_queue"
     subprocess.run([*shlex.split(os.environ.get("CC", "cc")), "-std=c11", "-D_GNU_SOURCE", "-O1",

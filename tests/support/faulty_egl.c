@@ -67,11 +67,23 @@ static EGLBoolean make_current(EGLDisplay display, EGLSurface draw, EGLSurface r
     return REAL(eglMakeCurrent)(display, draw, read, context);
 }
 
+// A driver that is "busy" is slow for the first draws, from which glbake judges whether to add
+// contexts, and then for as long as a context that it has added is yet to draw.
+enum { FIRST_DRAWS = 16 };
+static atomic_int busy_draws, waiting_threads;
+static _Thread_local bool is_waiting;
+
+static void set_waiting(bool waits) {
+    waiting_threads += waits - is_waiting;
+    is_waiting = waits;
+}
+
 static EGLContext create_context(EGLDisplay display, EGLConfig config, EGLContext shared,
                                  const EGLint *wanted) {
     const EGLint impossible[] = {EGL_CONTEXT_MAJOR_VERSION, 99, EGL_NONE};
     bool refuses = has_fault(REAL(eglQueryAPI)() == EGL_OPENGL_ES_API ? "no-gles" : "no-desktop");
     refuses |= has_fault("one-context") && !is_main_thread();
+    set_waiting(true);
     return REAL(eglCreateContext)(display, config, shared, refuses ? impossible : wanted);
 }
 
@@ -166,7 +178,8 @@ static void before_drawing(void) {
     void (*volatile recurse)(void) = use_much_stack;
     if (has_fault("deep"))
         recurse();
-    if (has_fault("busy"))
+    set_waiting(false);
+    if (has_fault("busy") && (busy_draws++ < FIRST_DRAWS || waiting_threads))
         work_hard();
     if (has_fault("not-on-main") && is_main_thread())
         return;

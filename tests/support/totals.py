@@ -1,6 +1,7 @@
 """A pytest plugin that lists the tests that were left out, and ends with the totals."""
 
 import os
+import re
 from collections import Counter
 
 import pytest
@@ -35,7 +36,7 @@ def pytest_terminal_summary(terminalreporter):
     for reason in sorted({report.left_out_because for report in reports}):
         terminalreporter.line(f"Left out, because {reason}:")
         names = [report.nodeid for report in reports if report.left_out_because == reason]
-        for name, count in sorted(Counter(name.partition("[")[0] for name in names).items()):
+        for name, count in sorted(Counter(re.split(r"\[|@", name)[0] for name in names).items()):
             terminalreporter.line(f"  {name}" + f" ({count} cases)" * (count > 1))
 
 

@@ -233,8 +233,12 @@ def test_a_bad_job_is_bad_input_and_findings_is_still_a_list(work):
 def test_the_projects_own_jobs_have_no_findings(work):
     copy_jobs(work)
     jobs = sorted((work / "jobs").rglob("[!_]*.json"))
-    report = work.run("check", "--portability", "--json", *jobs, status=None).json
-    assert report["findings"] == [] and report["ok"] and len(report["jobs"]) >= len(jobs) > 0
+    # Every frame of a long effect is drawn small. Its job in effects/ draws a few at full size.
+    long = [job for job in jobs if job.parent.name == "jobs"
+            and (job.parent / "effects" / job.name).exists()]
+    for some, options in (long, ["--scale=0.25"]), (sorted(set(jobs) - set(long)), []):
+        report = work.run("check", "--portability", "--json", *some, *options, status=None).json
+        assert report["findings"] == [] and report["ok"] and len(report["jobs"]) >= len(some) > 0
 
 
 @pytest.mark.parametrize("test, words", [

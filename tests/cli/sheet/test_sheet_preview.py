@@ -72,6 +72,7 @@ def test_pause_step_and_play(work, browser):
 
 
 @in_chromium
+@pytest.mark.plain_only
 def test_a_large_page_is_whole(work, browser):
     """Chromium gives a WebGL canvas no more than 5760 x 5760 pixels."""
     work.write("a.json", plain("#0f0", size=[1, 1], frames=24 * 24))

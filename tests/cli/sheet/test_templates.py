@@ -13,6 +13,9 @@ LOOPS = ["fire", "portal", "plume"]
 DRAFTS = {"fireball": "blast", "mushroom": "cloud", "plume": "plume"}
 EFFECTS = ONE_SHOTS + LOOPS
 
+# So that each film is drawn once.
+pytestmark = pytest.mark.xdist_group("films")
+
 
 def path(name):
     return str(ROOT / "jobs" / f"{name}.json")

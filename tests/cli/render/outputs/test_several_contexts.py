@@ -22,7 +22,7 @@ FRAMES = 100
 
 
 def busy(work, fault=""):
-    """A driver whose every draw is slow, and which lists the threads that draw."""
+    """A driver whose draws are slow, and which lists the threads that draw."""
     (work / "log").write_text("")
     return {**faulty(f"busy {fault}"), "DRAWING_LOG": work / "log"}
 

@@ -13,7 +13,8 @@ UNSET = {
     "local": ("", "vec3 a; mat2 m; int i; bool b; s = a.y + m[1][1] + float(i) + float(b);"),
     "global": ("float g, h[3];", "s = g + h[2];"),
     "array": ("", "const int n = 4; float a[n + 1], b = a[4]; s = b;"),
-    "long array": ("", "float a[2000]; s = a[1999] + a[int(x)];"),
+    # The shortest that is zeroed by a loop. The driver takes long to compile longer ones.
+    "long array": ("", "float a[1025]; s = a[1024] + a[int(x)];"),
     "struct": ("struct A { vec2 v[2]; }; struct B { float f; A a[2]; } g;",
                "B b; s = b.a[1].v[1].y + g.a[1].v[0].x;"),
     "struct of no name": ("", "struct { float f[2]; } a, b; s = b.f[1];"),
