@@ -13,8 +13,9 @@ LOOPS = ["fire", "portal", "plume"]
 DRAFTS = {"fireball": "blast", "mushroom": "cloud", "plume": "plume"}
 EFFECTS = ONE_SHOTS + LOOPS
 
-# So that each film is drawn once.
-pytestmark = pytest.mark.xdist_group("films")
+# One worker draws each film once. The sanitizers meet these jobs in the tests of their goldens
+# and of their portability.
+pytestmark = [pytest.mark.xdist_group("films"), pytest.mark.plain_only]
 
 
 def path(name):

@@ -1,5 +1,6 @@
 """A long run draws on several contexts, which changes nothing but its speed."""
 
+import json
 import os
 import resource
 import signal
@@ -140,10 +141,13 @@ def test_as_many_jobs_as_cores_get_a_context_each(work):
                                        {"GALLIUM_DRIVER": "softpipe"}], ids=str)
 @pytest.mark.parametrize("name, frames", [("burst", 300), ("fireworks", 64), ("planet", 120)])
 def test_every_bit_is_the_same(work, name, frames, variables):
-    alone, shared = (raw(work, "--size", "96x96", "--frames", frames, "--bit-depth", 32, "-j",
-                         threads, job=ROOT / f"jobs/{name}.json", env=variables).bytes
-                     for threads in (1, 4))
-    assert alone == shared and len(set(alone)) > 100
+    # softpipe is over four times slower, so a quarter of the frames will do for the same span.
+    step = 4 if "GALLIUM_DRIVER" in variables else 1
+    fps = json.loads((ROOT / f"jobs/{name}.json").read_text()).get("fps", 30) / step
+    alone, shared = (raw(work, "--size", "96x96", "--frames", frames // step, "--fps", fps,
+                         "--bit-depth", 32, "-j", threads, job=ROOT / f"jobs/{name}.json",
+                         env=variables).bytes for threads in (1, 4))
+    assert alone == shared and len(set(alone[::61])) > 100
 
 
 @pytest.mark.parametrize("order", ["index", "depth"])
