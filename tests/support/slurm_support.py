@@ -89,6 +89,9 @@ class Slurm:
             (folder / name).mkdir()
         (folder / "slurm.conf").write_text(CONFIGURATION.format(
             ports=self.ports, user=getpass.getuser(), folder=folder))
+        # Left to choose, slurmd stops where no cgroups are mounted, and asks systemd for a scope
+        # where version 2 is. Version 1 is loaded and never used.
+        (folder / "cgroup.conf").write_text("CgroupPlugin=cgroup/v1\n")
         (folder / "munge.key").write_bytes(os.urandom(128))
         (folder / "munge.key").chmod(0o600)
         folder.chmod(0o711)  # munged asks that all can reach its socket
