@@ -111,7 +111,8 @@ static EGLDisplay get_platform_display(EGLenum platform, void *native, const EGL
     FILE *log = path ? fopen(path, "a") : NULL;
     if (log)
         fclose(log);
-    return gpu_display = REAL(eglGetPlatformDisplayEXT)(EGL_PLATFORM_SURFACELESS_MESA, NULL, NULL);
+    gpu_display = REAL(eglGetPlatformDisplayEXT)(EGL_PLATFORM_SURFACELESS_MESA, NULL, NULL);
+    return gpu_display;
 }
 
 static void get_floats(GLenum name, GLfloat *values) {
