@@ -1,11 +1,21 @@
+import os
+
 import pytest
 
 pytest.register_assert_rewrite("browser_support", "harness")
 
 from browser_support import Browser  # noqa: E402
-from harness import Workspace  # noqa: E402
+from harness import OTHER_DRIVER, SOFTWARE_ONLY, Workspace  # noqa: E402
 
 pytest_plugins = ["totals"]
+
+os.environ.update({name: value for name, value in SOFTWARE_ONLY.items() if value})
+
+
+@pytest.fixture(scope="session", autouse=True)
+def no_gpu_by_accident(tmp_path_factory):
+    info = Workspace(tmp_path_factory.mktemp("driver")).run("info", "--json").json
+    assert OTHER_DRIVER or info["kind"] == "software", "the tests need Mesa's software driver"
 
 
 @pytest.fixture

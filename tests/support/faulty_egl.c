@@ -90,11 +90,18 @@ static EGLContext create_context(EGLDisplay display, EGLConfig config, EGLContex
 static char gpu_device;
 static _Atomic(EGLDisplay) gpu_display;
 
+// A real GPU is never listed.
 static EGLBoolean query_devices(EGLint most, EGLDeviceEXT *devices, EGLint *count) {
-    int added = has_fault("laptop");
+    EGLDeviceEXT all[64];
+    EGLint total = 0;
+    EGLBoolean ok = REAL(eglQueryDevicesEXT)(64, all, &total);
+    *count = has_fault("laptop");
     devices[0] = &gpu_device;
-    EGLBoolean ok = REAL(eglQueryDevicesEXT)(most - added, devices + added, count);
-    *count += added;
+    for (int i = 0; i < total && *count < most; i++) {
+        const char *extensions = REAL(eglQueryDeviceStringEXT)(all[i], EGL_EXTENSIONS);
+        if (extensions && strstr(extensions, "EGL_MESA_device_software"))
+            devices[(*count)++] = all[i];
+    }
     return ok;
 }
 

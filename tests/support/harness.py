@@ -5,6 +5,7 @@ import json
 import os
 import pty
 import re
+import shlex
 import shutil
 import subprocess
 from pathlib import Path
@@ -23,9 +24,19 @@ IS_SANITIZED = "sanitize" in BUILD.name
 SANITIZER_STATUS = 99
 
 
+# Mesa's software driver, for glbake and for its peers, whatever GPU the machine has.
+SOFTWARE_ONLY = {"LIBGL_ALWAYS_SOFTWARE": "1", "__EGL_VENDOR_LIBRARY_FILENAMES": ":".join(
+    map(str, Path("/usr/share/glvnd/egl_vendor.d").glob("*mesa*.json")))}
+
+# Variables that take glbake, and only glbake, to another driver on purpose: "NAME=VALUE ...".
+OTHER_DRIVER = dict(word.split("=", 1)
+                    for word in shlex.split(os.environ.get("GLBAKE_TEST_DRIVER", "")))
+
+
 def environment(**extra):
     kept = {name: value for name, value in os.environ.items()
-            if not name.startswith(("GLBAKE_", "GITHUB_", "NO_COLOR"))}
+            if not name.startswith(("GLBAKE_", "GITHUB_", "NO_COLOR"))
+            and not (OTHER_DRIVER and name in SOFTWARE_ONLY)}
     return {
         **kept,
         # A driver loaded with dlopen confuses LeakSanitizer's search of thread-local storage.
@@ -34,6 +45,7 @@ def environment(**extra):
         "LSAN_OPTIONS": f"suppressions={ROOT / 'tests/support/driver_leaks.supp'}:"
                         "print_suppressions=0",
         "UBSAN_OPTIONS": f"exitcode={SANITIZER_STATUS}:print_stacktrace=1",
+        **OTHER_DRIVER,
         **{name: str(value) for name, value in extra.items()},
     }
 

@@ -30,7 +30,7 @@ def test_a_device_is_named_by_number_or_kind(work, laptop, arguments, variables,
 def test_a_named_kind_is_never_replaced_by_the_other(work):
     said = work.run("info", "--device=software", "--backend=egl", env=faulty("gpu"), status=3).err
     assert f"{GPU} is not a software driver" in said
-    assert "is not a GPU" in work.run("info", "--device=gpu", status=3).err
+    assert "is not a GPU" in work.run("info", "--device=gpu", env=faulty(""), status=3).err
 
 
 def test_goldens_from_a_laptop_are_those_of_ci(work, laptop):

@@ -20,8 +20,8 @@ JOB = {
     "arguments, env, expected",
     [
         ([], {}, ("egl", "surfaceless", "none", "gles")),
-        (["--device", 0], {}, ("egl", "device", "none", "gles")),
-        ([], {"GLBAKE_DEVICE": 0}, ("egl", "device", "none", "gles")),
+        (["--device", 0], "", ("egl", "device", "none", "gles")),
+        ([], {**faulty(""), "GLBAKE_DEVICE": 0}, ("egl", "device", "none", "gles")),
         ([], "EGL_MESA_platform_surfaceless", ("egl", "device", "none", "gles")),
         ([], "EGL_KHR_surfaceless_context", ("egl", "surfaceless", "pbuffer", "gles")),
         ([], "no-gles", ("egl", "surfaceless", "none", "gl")),
