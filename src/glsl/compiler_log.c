@@ -16,7 +16,8 @@ enum { GROUP_PREFIX = 1, GROUP_LINE, GROUP_COLUMN = 4, GROUP_ERROR, GROUP_COUNT 
 static char *tidy(char *message) {
     char *out = message;
     for (const char *at = message; *at; at++) {
-        if (string_starts_with(at, "glbake_main") || string_starts_with(at, "glbake_smoothstep"))
+        if (string_starts_with(at, "glbake_main") || string_starts_with(at, "glbake_smoothstep") ||
+            string_starts_with(at, "glbake_gl_"))
             at += strlen("glbake_");
         *out++ = *at;
     }

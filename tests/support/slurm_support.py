@@ -11,6 +11,7 @@ import time
 from pathlib import Path
 
 from harness import BUILD, environment
+from needs import program
 
 # The node claims more processors than it may have, so that the tasks of an array run at once.
 CONFIGURATION = """ClusterName=glbake
@@ -55,6 +56,8 @@ def free_ports():
 
 class Slurm:
     def __init__(self):
+        for name in ("slurmctld", "slurmd", "sbatch", "munged"):
+            program(name)
         self.ports = free_ports()
         # A socket's path is too short for pytest's folders.
         self.folder = Path(tempfile.mkdtemp(prefix="slurm-", dir="/tmp"))
@@ -86,6 +89,9 @@ class Slurm:
             (folder / name).mkdir()
         (folder / "slurm.conf").write_text(CONFIGURATION.format(
             ports=self.ports, user=getpass.getuser(), folder=folder))
+        # Left to choose, slurmd stops where no cgroups are mounted, and asks systemd for a scope
+        # where version 2 is. Version 1 is loaded and never used.
+        (folder / "cgroup.conf").write_text("CgroupPlugin=cgroup/v1\n")
         (folder / "munge.key").write_bytes(os.urandom(128))
         (folder / "munge.key").chmod(0o600)
         folder.chmod(0o711)  # munged asks that all can reach its socket
