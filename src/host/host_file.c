@@ -20,7 +20,7 @@ typedef struct HostEntry {
     const Host *host;
 } HostEntry;
 
-Sources host_built_in_files(Arena *arena) {
+static Sources host_built_in_files(Arena *arena) {
     Sources files = {0};
     for (const Source *file = embedded_files; file < embedded_files + embedded_file_count; file++) {
         if (string_starts_with(file->identity, HOST_FOLDER) &&
@@ -30,7 +30,7 @@ Sources host_built_in_files(Arena *arena) {
     return files;
 }
 
-const char *host_built_in_name(Arena *arena, const Source *file) {
+static const char *host_built_in_name(Arena *arena, const Source *file) {
     return path_without_extension(arena, path_name(file->identity));
 }
 

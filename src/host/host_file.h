@@ -11,10 +11,6 @@ typedef struct Hosts {
     size_t bytes; // of the user's files
 } Hosts;
 
-// The descriptions in shaders/hosts/, and the names that they go by.
-Sources host_built_in_files(Arena *arena);
-const char *host_built_in_name(Arena *arena, const Source *file);
-
 // NULL after reporting, at `place`, that there is none.
 const Source *host_find_built_in(Arena *arena, const char *name, Field place, Diag *diag);
 

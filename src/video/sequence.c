@@ -9,7 +9,7 @@
 
 #include <math.h>
 
-bool sequence_has_video_name(const char *path) {
+static bool has_video_name(const char *path) {
     static const char *const extensions[] = {
         ".mp4", ".m4v",  ".mov", ".webm", ".mkv", ".avi", ".gif", ".apng", ".mpg", ".mpeg", ".ts",
         ".mts", ".m2ts", ".ogv", ".flv",  ".wmv", ".y4m", ".mxf", ".3gp",  ".nut", ".vob",  ".m2v"};
@@ -29,7 +29,7 @@ static bool is_for_ffmpeg(const Source *file) {
 }
 
 static bool may_be_large(const char *path) {
-    return sequence_has_video_name(path) && !path_has_extension(path, ".gif") &&
+    return has_video_name(path) && !path_has_extension(path, ".gif") &&
            !path_has_extension(path, ".apng");
 }
 

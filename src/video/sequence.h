@@ -34,9 +34,6 @@ typedef struct PictureFound {
 
 PictureFound sequence_find(Inputs *inputs, const char *path, Diag *diag);
 
-// Whether the extension is that of a video or an animation.
-bool sequence_has_video_name(const char *path);
-
 // Bare 8-bit RGBA frames on standard input.
 Sequence *sequence_of_standard_input(Arena *arena, int width, int height);
 

@@ -6,6 +6,7 @@
 
 #include "glsl/comments.h"
 #include "glsl/declarations.h"
+#include "glsl/liveness.h"
 #include "glsl/mutations.h"
 #include "glsl/program_source.h"
 #include "host/recognise.h"
@@ -138,6 +139,9 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     for (ShaderStage stage = 0; ok && stage < STAGE_COUNT; stage++) {
         check_origins(&built->stages[stage].text);
         mutate(&arena, request->user[stage], &built->stages[stage].preprocessor);
+        Liveness liveness;
+        liveness_init(&liveness, &built->stages[stage].code, stage, NULL);
+        liveness_finish(&liveness);
     }
     if (ok) {
         ask_about_uniforms(&arena, built);
