@@ -43,8 +43,11 @@ async function main(name, executablePath) {
         if (request.url() !== url && !/^data:|^file:.*\.version\.js\?/.test(request.url()))
           faults.push(`asked for ${request.url()}`);
       });
-      // Firefox has no mobile mode, but takes touches all the same.
-      await page.setViewport(name === "firefox" ? { width: viewport.width, height: viewport.height } : viewport);
+      // Firefox has no mobile mode, but takes touches all the same. Puppeteer's own call would also
+      // set the screen's orientation, which Firefox 140 cannot do.
+      const { width, height } = viewport;
+      if (name === "firefox") await page.mainFrame().browsingContext.setViewport({ viewport: { width, height } });
+      else await page.setViewport(viewport);
       await page.goto(url);
     },
     async press(...keys) {
