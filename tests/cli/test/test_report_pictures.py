@@ -180,6 +180,8 @@ def test_a_pinned_pixel_stays_across_frames(work, browser, action, viewport):
     assert readout(browser)[:2] == ["pixel (12, 5)", "expected 136 80 100 255"]
     browser.point(action, ".lens canvas", 4.5 / 11, 5.5 / 11)
     assert readout(browser)[0] == "pixel (11, 5)"
+    # In some browsers a tap leaves the mouse where it was, over the picture.
+    browser.point("move", ".pin")
     browser.point(action, ".pin")
     assert readout(browser)[0] == "pixel (9, 9)"
 
