@@ -103,3 +103,12 @@ bool string_to_number(const char *string, double *number) {
 const char *plural(size_t count) {
     return count == 1 ? "" : "s";
 }
+
+bool string_has_word(const char *words, const char *word) {
+    for (size_t length; words && *(words += strspn(words, " ")); words += length) {
+        length = strcspn(words, " ");
+        if (length == strlen(word) && memcmp(words, word, length) == 0)
+            return true;
+    }
+    return false;
+}

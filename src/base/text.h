@@ -35,3 +35,6 @@ bool string_to_number(const char *string, double *number);
 
 // "" for one, else "s".
 const char *plural(size_t count);
+
+// Whether `word` is one of the `words`, which are parted by spaces and may be NULL.
+bool string_has_word(const char *words, const char *word);

@@ -47,17 +47,8 @@ static const char *load_egl(Egl *egl) {
     return egl->QueryString ? NULL : "this libEGL is older than EGL 1.5";
 }
 
-static bool lists(const char *extensions, const char *name) {
-    size_t length = strlen(name);
-    for (const char *at = extensions; at && (at = strstr(at, name)); at += length) {
-        if (at[length] == ' ' || !at[length])
-            return true;
-    }
-    return false;
-}
-
 static bool has_extension(const Egl *egl, EGLDisplay display, const char *name) {
-    return lists(egl->QueryString(display, EGL_EXTENSIONS), name);
+    return string_has_word(egl->QueryString(display, EGL_EXTENSIONS), name);
 }
 
 static const char *failed_call(const Egl *egl, Arena *arena, const char *call) {
@@ -199,7 +190,8 @@ static int query_devices(const Egl *egl, EGLDeviceEXT devices[MOST_DEVICES]) {
 }
 
 static bool is_software(const Egl *egl, EGLDeviceEXT device) {
-    return lists(egl->QueryDeviceStringEXT(device, EGL_EXTENSIONS), "EGL_MESA_device_software");
+    return string_has_word(egl->QueryDeviceStringEXT(device, EGL_EXTENSIONS),
+                           "EGL_MESA_device_software");
 }
 
 static Context *try_devices(const Search *search, int wanted) {
@@ -259,11 +251,11 @@ Context *egl_context_create(ContextSearch *wanted) {
 static const char *describe_device(const Egl *egl, EGLDeviceEXT device) {
     const char *extensions = egl->QueryDeviceStringEXT(device, EGL_EXTENSIONS);
     const char *name = NULL;
-    if (lists(extensions, "EGL_EXT_device_drm"))
+    if (string_has_word(extensions, "EGL_EXT_device_drm"))
         name = egl->QueryDeviceStringEXT(device, EGL_DRM_DEVICE_FILE_EXT);
     if (!name && is_software(egl, device))
         name = "Mesa's software renderer";
-    if (!name && lists(extensions, "EGL_NV_device_cuda"))
+    if (!name && string_has_word(extensions, "EGL_NV_device_cuda"))
         name = "an NVIDIA GPU";
     return name ? name : "unnamed";
 }

@@ -129,16 +129,15 @@ static void back_blocks(Program *program, Gpu *gpu) {
 static bool check_widths(const ProgramSource *source, const DriverInfo *driver, double pixel_scale,
                          Diag *diag) {
     const ProgramRequest *request = &source->request;
-    Place place = program_source_place(source, "main");
     if (request->point_size * pixel_scale > driver->max_point_size)
-        return diag_machine_error(diag, place,
+        return diag_machine_error(diag, program_source_place(source, "main"),
                                   "this driver draws points of at most %d samples a side, and with "
                                   "scale and antialias these have %g; try --device software",
                                   driver->max_point_size, request->point_size * pixel_scale);
     for (ShaderStage stage = 0; request->widens_lines && stage < STAGE_COUNT; stage++) {
         if (!wide_lines_are_possible(source->stages[stage].preprocessor.version))
             return diag_machine_error(
-                diag, place,
+                diag, program_source_place(source, "main"),
                 "this driver draws lines at most %d wide, and with scale and antialias these are "
                 "%g; glbake can widen them only in shaders of \"#version 300 es\" or later",
                 driver->max_line_width, round(request->line_width * pixel_scale));

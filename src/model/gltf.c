@@ -29,20 +29,11 @@ typedef struct Rewrite {
     size_t view_count;
 } Rewrite;
 
-static bool has_word(const char *words, const char *word) {
-    for (size_t length; *(words += strspn(words, " ")); words += length) {
-        length = strcspn(words, " ");
-        if (length == strlen(word) && memcmp(words, word, length) == 0)
-            return true;
-    }
-    return false;
-}
-
 static void keep_only(cJSON *object, const char *keys) {
     for (cJSON *member = cJSON_IsObject(object) ? object->child : NULL, *next; member;
          member = next) {
         next = member->next;
-        if (!has_word(keys, member->string))
+        if (!string_has_word(keys, member->string))
             cJSON_Delete(cJSON_DetachItemViaPointer(object, member));
     }
 }
